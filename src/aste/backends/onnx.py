@@ -1,0 +1,26 @@
+"""Inference through ONNX Runtime, without torch."""
+
+import onnxruntime
+
+from aste.contract import Batch, Scores
+from aste.model_folder import GRAPH, WEIGHTS, ModelFolder
+
+
+class OnnxBackend:
+    """Runs each batch on the calling thread; the extractor runs several at once."""
+
+    def __init__(self, folder: ModelFolder, threads: int = 1) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.enable_mem_pattern = False  # Shapes change with every batch.
+        options.log_severity_level = 3
+        # From memory, so that the graph can open no file and what runs is what was checked.
+        weights = folder.read(WEIGHTS)
+        options.add_external_initializers_from_files_in_memory([WEIGHTS], [weights], [len(weights)])
+        self._session = onnxruntime.InferenceSession(
+            folder.read(GRAPH), options, providers=["CPUExecutionProvider"]
+        )
+
+    def score(self, batch: Batch) -> Scores:
+        return Scores(*self._session.run(Scores._fields, batch._asdict()))

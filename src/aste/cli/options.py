@@ -1,0 +1,22 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+from typer import Option
+
+Model = Annotated[str, Option("--model", "-m", help="A model folder, a Hugging Face id, or 'default'.")]
+MinScore = Annotated[
+    float | None,
+    Option(help="Keep triplets with at least this score. [default: the model's own]", metavar="P"),
+]
+Device = Annotated[str, Option(help="cpu, cuda, cuda:N or auto.")]
+Threads = Annotated[int | None, Option(min=1, help="CPU threads. [default: all cores]")]
+Column = Annotated[str | None, Option(help="The column that holds the reviews. [default: found if clear]")]
+IdColumn = Annotated[str | None, Option(help="The column that holds their ids. [default: id or review_id]")]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook, or the list in a JSON object.")]
+Encoding = Annotated[str | None, Option(help="Such as utf-8 or cp1252. [default: detected]")]
+NoHeader = Annotated[bool, Option("--no-header", help="The table's first row is a review.")]
+Presplit = Annotated[
+    bool,
+    Option("--presplit", help="Read each text as one sentence of the data's own words, as benchmarks do."),
+]

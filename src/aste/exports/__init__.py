@@ -1,0 +1,1 @@
+"""Review exports as people save them, in; tables of triplets, out."""

@@ -1,0 +1,156 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from datetime import date, time, timedelta
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
+
+from aste.errors import DataError
+from aste.exports.columns import listed, name_key
+from aste.exports.grid import Row, grid_records, names_a_column
+from aste.exports.options import Findings, ReadOptions, Record
+from aste.formats.files import open_bytes
+
+MAX_UNZIPPED_BYTES = 2 << 30
+SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
+_CELL_UNITS = 32_767  # Of UTF-16.
+_OUR_SHEET = re.compile(r"Triplets(?: \d+)?")
+_CONTINUED = re.compile(r"(.*) \(continued \d+\)", re.DOTALL)
+
+
+def read_workbook(path: Path, options: ReadOptions, findings: Findings) -> Iterator[Record]:
+    with open_bytes(path) as stream:
+        content = io.BytesIO(stream.read(MAX_UNZIPPED_BYTES))
+    try:
+        if zipfile.is_zipfile(content):
+            with zipfile.ZipFile(content) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
+                    raise DataError(f"{path} unzips to more than 2 GiB. Save the reviews as CSV.")
+        content.seek(0)
+        workbook = CalamineWorkbook.from_filelike(content)
+        names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        sheets = {name: sheet for name in names if (sheet := workbook.get_sheet_by_name(name)).height}
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise DataError(f"{path} is damaged, locked with a password, or not a workbook ({error}).") from error
+    chosen = _choose(sheets, str(path), options)
+    findings.other_sheets = [name for name in sheets if name not in chosen]
+    for name in chosen:
+        findings.sheet = findings.sheet or name
+        records = grid_records(_rows(sheets[name]), str(path), options, findings)
+        yield from map(_joined, records) if _OUR_SHEET.fullmatch(name) else records
+
+
+def _choose(sheets: dict[str, CalamineSheet], file: str, options: ReadOptions) -> list[str]:
+    if options.sheet:
+        chosen = [name for name in sheets if name_key(name) == name_key(options.sheet)]
+    elif ours := [name for name in sheets if _OUR_SHEET.fullmatch(name)]:
+        return ours
+    elif len(sheets) <= 1:
+        return list(sheets)
+    else:
+        chosen = [
+            name
+            for name, sheet in sheets.items()
+            if any(names_a_column(cells, options.column) for _, cells in islice(_rows(sheet), 30))
+        ]
+    if len(chosen) != 1:
+        raise DataError(
+            f"Which sheet of {file} holds the reviews? Give --sheet with one of: {listed(sheets)}."
+        )
+    return chosen
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+    return ((number, list(map(_plain, cells))) for number, cells in enumerate(sheet.iter_rows(), 1))
+
+
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e18:
+        return int(cell)
+    return str(cell) if isinstance(cell, date | time | timedelta) else cell
+
+
+def _joined(record: Record) -> Record:
+    whole: Record = {}
+    for name, cell in record.items():
+        if (match := _CONTINUED.fullmatch(name)) and match[1] in whole:
+            if cell:
+                whole[match[1]] += cell
+        else:
+            whole[name] = cell
+    return whole
+
+
+def _parts(cell: Any) -> list[Any]:
+    if not isinstance(cell, str) or len(cell.encode("utf-16-le", "surrogatepass")) <= 2 * _CELL_UNITS:
+        return [cell]
+    size = _CELL_UNITS // 2
+    return [cell[start : start + size] for start in range(0, len(cell), size)]
+
+
+def write_workbook(
+    table: Callable[[], Iterator[list[Any]]], path: Path, sheet_rows: int = SHEET_ROWS
+) -> None:
+    """`table` gives the header, then the rows. Too many rows go on in further sheets, and too long
+    a text in further columns."""
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    rows = table()
+    header = next(rows)
+    widths = [1] * len(header)
+    for row in rows:
+        for column, cell in enumerate(row):
+            if isinstance(cell, str) and len(cell) > _CELL_UNITS // 2:
+                widths[column] = max(widths[column], len(_parts(cell)))
+    names = [
+        f"{n} (continued {k})" if k else n
+        for n, width in zip(header, widths, strict=True)
+        for k in range(width)
+    ]
+    if len(names) > SHEET_COLUMNS:
+        raise DataError(f"The table needs {len(names):,} columns, more than Excel has. Write CSV or Parquet.")
+    firsts = [sum(widths[:column]) for column in range(len(widths))]
+
+    workbook = Workbook(path, {"constant_memory": True, "use_zip64": True})
+
+    def new_sheet() -> Any:
+        count = len(workbook.worksheets())
+        sheet = workbook.add_worksheet(f"Triplets {count + 1}" if count else "Triplets")
+        sheet.freeze_panes(1, 0)
+        sheet.set_row(0, None, workbook.add_format({"bold": True}))
+        for column, name in enumerate(names):
+            sheet.set_column(column, column, 60 if name == "text" else 14)
+            _write_cell(sheet, 0, column, name)
+        return sheet
+
+    sheet, place = new_sheet(), 0
+    for row in islice(table(), 1, None):
+        place += 1
+        if place == sheet_rows:
+            sheet, place = new_sheet(), 1
+        for first, width, cell in zip(firsts, widths, row, strict=True):
+            for offset, part in enumerate(_parts(cell) if width > 1 else (cell,)):
+                _write_cell(sheet, place, first + offset, part)
+    try:
+        workbook.close()
+    except FileCreateError as error:
+        raise error.args[0] from error
+
+
+def _write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
+    if isinstance(cell, bool):
+        sheet.write_boolean(row, column, cell)
+    elif isinstance(cell, int | float) and abs(cell) < 1e15:  # Excel rounds longer numbers.
+        sheet.write_number(row, column, cell)
+    elif cell is not None and (text := str(cell).encode(errors="backslashreplace").decode()):
+        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would pass this on as raw XML.
+            sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+        else:
+            sheet.write_string(row, column, text)

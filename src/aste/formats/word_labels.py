@@ -1,0 +1,37 @@
+"""Labels given as word indices, as research data has them."""
+
+from collections.abc import Iterable
+
+from aste.schema import SENTIMENTS, Document, Example, Sentence, Sentiment, Span, Triplet
+from aste.text.words import split_on_spaces
+
+WordRange = tuple[int, int]  # End exclusive.
+WordTriplet = tuple[WordRange | None, WordRange, str]
+
+_SPELLINGS = {spelling: name for name in SENTIMENTS for spelling in (name, name[:3])}
+
+
+def read_sentiment(spelling: str) -> Sentiment:
+    if (sentiment := _SPELLINGS.get(spelling.strip().lower())) is None:
+        raise ValueError(f"the sentiment {spelling!r} is not positive, neutral or negative")
+    return sentiment
+
+
+def from_words(text: str, sentence: Sentence, labels: Iterable[WordTriplet]) -> tuple[Triplet, ...]:
+    def span(start: int, end: int) -> Span:
+        if not 0 <= start < end <= len(sentence.words):
+            raise ValueError(f"words {start} to {end - 1} are not a span of its {len(sentence.words)} words")
+        return Span.of(text, sentence.offsets[start][0], sentence.offsets[end - 1][1])
+
+    return tuple(
+        Triplet(span(*aspect) if aspect else None, span(*opinion), read_sentiment(sentiment))
+        for aspect, opinion, sentiment in labels
+    )
+
+
+def example_from_words(
+    number: int, text: str, labels: Iterable[WordTriplet], *, labels_implicit: bool = False
+) -> Example:
+    sentence = split_on_spaces(text)
+    document = Document(id=str(number), text=text, triplets=from_words(text, sentence, labels))
+    return Example(document, sentence, labels_implicit)

@@ -1,0 +1,1 @@
+"""The one scorer, and what is built on it."""

@@ -1,0 +1,1 @@
+"""The D2E2S network, one file for each part of the paper. `aste.contract` names the shapes."""

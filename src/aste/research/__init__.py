@@ -1,0 +1,1 @@
+"""Reproducing the paper, evaluating models and describing data."""

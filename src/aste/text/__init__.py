@@ -1,0 +1,1 @@
+"""Sentences, words and windows, each with its offsets into the untouched text."""

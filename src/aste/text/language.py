@@ -1,0 +1,20 @@
+"""Spotting text that is mostly in another language than the model's."""
+
+import pycld2
+import regex
+
+_UNREADABLE = regex.compile(r"[\p{C}]+")  # The detector refuses control characters.
+_SAMPLE_CHARACTERS = 2000
+
+
+def other_language(text: str, language: str) -> str | None:
+    """The name of the text's language, if it is clearly not `language`. A few words seldom are."""
+    sample = text[:_SAMPLE_CHARACTERS]
+    if not sample.isprintable():
+        sample = _UNREADABLE.sub(" ", sample)
+    reliable, _, ((name, code, _, _), *others) = pycld2.detect(sample, isPlainText=True)
+    if not reliable or code.partition("-")[0] in (language, "un", "xx"):
+        return None
+    if any(other == language and share >= 40 for _, other, share, _ in others):
+        return None
+    return name.replace("_", " ").title()

@@ -1,0 +1,44 @@
+"""Sentence splitting. Line breaks and block-level HTML tags end a sentence too."""
+
+from collections.abc import Iterator
+
+import regex
+from sentencex import get_sentence_boundaries
+
+from aste.schema import Sentence
+from aste.text.words import split_words, without_surrogates
+
+_BLOCK_TAGS = "br|p|div|li|ul|ol|h[1-6]|hr|tr|td|table|blockquote"
+_INLINE_TAGS = "a|b|i|u|em|strong|span|font|img|sub|sup"
+# Attributes need an equals sign, so that "<a bit slow>" stays text.
+_TAG = regex.compile(
+    rf"(?i)</?(?:(?P<block>{_BLOCK_TAGS})|{_INLINE_TAGS})(?:\s+[\w-]+=[^<>]{{0,1000}})?\s*/?>|&nbsp;"
+)
+# The splitter's time grows faster than its input, so a very long line reaches it in stretches
+# that end where a sentence clearly does.
+_STRETCH = regex.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
+_CLEAR_END = regex.compile(r"(?<=\p{Ll}{4}[.!?])\s(?=\p{Lu})|(?<=[。！？])")
+_STRETCH_CHARACTERS = 2000
+
+
+def split_sentences(text: str, language: str = "en") -> Iterator[Sentence]:
+    """Every sentence that has a word, in order."""
+    visible = _TAG.sub(lambda tag: ("\n" if tag["block"] else " ") * len(tag[0]), without_surrogates(text))
+    for start, end in _stretches(visible):
+        found = get_sentence_boundaries(language, visible[start:end])
+        starts = sorted({start, *(start + boundary["start_index"] for boundary in found)})
+        for first, last in zip(starts, [*starts[1:], end], strict=True):
+            sentence = split_words(visible, first, last)
+            if sentence.words:
+                yield sentence
+
+
+def _stretches(text: str) -> Iterator[tuple[int, int]]:
+    for line in _STRETCH.finditer(text):
+        start, end = line.span()
+        while end - start > _STRETCH_CHARACTERS and (
+            cut := _CLEAR_END.search(text, start + _STRETCH_CHARACTERS, end)
+        ):
+            yield start, cut.end()
+            start = cut.end()
+        yield start, end

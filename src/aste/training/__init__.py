@@ -1,0 +1,1 @@
+"""Training: recipes, targets, the loop, calibration and the export. Needs the `train` extra."""
