@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from aste.errors import DataError
-from aste.exports.grid import Row, grid_records
+from aste.exports.grid import Row, grid_records, names_a_column
 from aste.exports.options import Findings, ReadOptions, Record
 from aste.formats.files import MAX_TEXT_CHARACTERS, bounded_lines, open_text
 
@@ -27,19 +27,19 @@ def unescape(cell: str) -> str:
 
 
 def read_delimited(path: Path, options: ReadOptions, findings: Findings) -> Iterator[Record]:
-    return grid_records(_rows(path, options.encoding), str(path), options, findings, ragged=True)
+    return grid_records(_rows(path, options), str(path), options, findings, ragged=True)
 
 
-def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
+def _rows(path: Path, options: ReadOptions) -> Iterator[Row]:
     csv.field_size_limit(MAX_TEXT_CHARACTERS)
-    with open_text(path, encoding, newline="") as text:
+    with open_text(path, options.encoding, newline="") as text:
         lines = bounded_lines(text, path)
         sample: list[str] = []
         size = 0
         while (size < _SAMPLE_CHARACTERS) and (line := next(lines, "")):
             sample.append(line)
             size += len(line)
-        reader = csv.reader(chain(sample, lines), strict=True, **_dialect("".join(sample)))
+        reader = csv.reader(chain(sample, lines), strict=True, **_dialect("".join(sample), options.column))
         number = 1
         try:
             for cells in reader:
@@ -52,21 +52,31 @@ def _rows(path: Path, encoding: str | None) -> Iterator[Row]:
             ) from error
 
 
-def _dialect(sample: str) -> dict[str, Any]:
+def _dialect(sample: str, column: str | None) -> dict[str, Any]:
     from clevercsv import Detector
 
-    sample = sample[: 2 * _SAMPLE_CHARACTERS]
+    sample = sample[: 2 * _SAMPLE_CHARACTERS].replace("\0", "")
     found = Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
-    if found is None:
-        return {}
+    if found is None or not found.delimiter or _is_one_column(sample, found.delimiter, column):
+        return {"delimiter": "\x1f"}  # Splits nothing.
+    header = next(line for line in [*sample.splitlines(), found.delimiter] if found.delimiter in line)
     return {
-        "delimiter": found.delimiter or "\x1f",  # A single column is never split.
+        "delimiter": found.delimiter,
+        "skipinitialspace": header.count(f"{found.delimiter} ") == header.count(found.delimiter),
         "escapechar": "\\" if found.escapechar == "\\" and '\\"' in sample else None,
         # Tab-separated exports often quote nothing, and their reviews may still open with a quote.
         "quoting": csv.QUOTE_NONE
         if found.delimiter == "\t" and not found.quotechar and '"' in sample
         else csv.QUOTE_MINIMAL,
     }
+
+
+def _is_one_column(sample: str, delimiter: str, column: str | None) -> bool:
+    """Whether a lone header stands over unquoted prose, whose commas only look like separators."""
+    first, _, rest = sample.strip().partition("\n")
+    header_below = any(names_a_column(line.split(delimiter), column) for line in rest.splitlines()[:5])
+    as_in_prose = rest.count(f"{delimiter} ") >= 0.9 * rest.count(delimiter)
+    return delimiter not in first and names_a_column([first], column) and as_in_prose and not header_below
 
 
 def write_delimited(rows: Iterable[list[Any]], path: Path, delimiter: str) -> None:

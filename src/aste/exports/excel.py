@@ -35,7 +35,11 @@ def read_workbook(path: Path, options: ReadOptions, findings: Findings) -> Itera
         content.seek(0)
         workbook = CalamineWorkbook.from_filelike(content)
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        sheets = {name: sheet for name in names if (sheet := workbook.get_sheet_by_name(name)).height}
+        sheets = {
+            name: sheet
+            for name in names
+            if (sheet := workbook.get_sheet_by_name(name, load_merged_cells=False)).height
+        }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise DataError(f"{path} is damaged, locked with a password, or not a workbook ({error}).") from error
     chosen = _choose(sheets, str(path), options)

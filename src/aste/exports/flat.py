@@ -45,7 +45,7 @@ def meta_columns(documents: Iterable[Document]) -> list[str]:
 def to_table(
     documents: Iterable[Document], columns: Sequence[str], *, nested: bool = True
 ) -> Iterator[list[Any]]:
-    """The header, then the rows. A review without triplets has one row. Unless `nested`, lists become JSON."""
+    """The header, then the rows; a review without triplets has one. Unless `nested`, lists become JSON."""
     yield [*TYPES, *map(table_name, columns)]
     for row, document in enumerate(documents, 1):
         own = [document.meta.get(name) for name in columns]

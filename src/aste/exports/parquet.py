@@ -39,7 +39,7 @@ def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def read_parquet(path: Path, _: ReadOptions, findings: Findings) -> Iterator[Record]:
+def read_parquet(path: Path, options: ReadOptions, findings: Findings) -> Iterator[Record]:
     with TemporaryDirectory() as folder, _database() as database:
         source = path
         if path.suffix.lower() == ".gz" or set(str(path)) & set("*?[:"):  # DuckDB reads names as patterns.
@@ -47,11 +47,13 @@ def read_parquet(path: Path, _: ReadOptions, findings: Findings) -> Iterator[Rec
             with open_bytes(path) as stream, source.open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
         try:
-            table = database.read_parquet(str(source), hive_partitioning=False)
-            types = dict(zip(table.columns, table.types, strict=True))
+            rows_of = "FROM read_parquet(?, hive_partitioning = false)"
+            described = database.execute(f"SELECT * {rows_of} LIMIT 0", [str(source)]).description
+            types = {name: kind for name, kind, *_ in described}
             findings.types = {name: str(kind) for name, kind in types.items()}
             nested = [name for name, kind in types.items() if kind.id in _NESTED]
-            selected = table.project(", ".join(_selected(name, kind.id) for name, kind in types.items()))
+            columns = ", ".join(_selected(name, kind.id) for name, kind in types.items())
+            selected = database.execute(f"SELECT {columns} {rows_of}", [str(source)])
             while rows := selected.fetchmany(1024):
                 for row in rows:
                     record = dict(zip(types, row, strict=True))
@@ -89,16 +91,13 @@ def write_parquet(table: Iterator[list[Any]], path: Path, types: dict[str, str])
             for place, (name, seen) in enumerate(zip(header, kinds, strict=True))
         }
         names = ", ".join(f'"{place}" AS {_quoted(name)}' for place, name in enumerate(header))
+        statement = (
+            f"COPY (SELECT {names} FROM read_json($rows, columns = $columns, maximum_object_size = $size, "
+            "format = 'newline_delimited', hive_partitioning = false)) "
+            "TO $path (FORMAT parquet, ROW_GROUP_SIZE 20000)"
+        )
+        values = {"rows": glob.escape(str(rows)), "columns": columns, "size": max(2 * longest, 1 << 22)}
         try:
-            database.execute(
-                f"COPY (SELECT {names} FROM read_json($rows, columns = $columns, format = 'newline_delimited', "
-                "maximum_object_size = $size, hive_partitioning = false)) TO $path (FORMAT parquet, ROW_GROUP_SIZE 20000)",
-                {
-                    "rows": glob.escape(str(rows)),
-                    "columns": columns,
-                    "size": max(2 * longest, 1 << 22),
-                    "path": str(path),
-                },
-            )
+            database.execute(statement, values | {"path": str(path)})
         except duckdb.IOException as error:
             raise OSError(str(error).splitlines()[0]) from error

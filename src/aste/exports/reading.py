@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from aste.errors import DataError
-from aste.exports.columns import id_column, name_key, named_column, text_column
+from aste.exports.columns import id_column, is_text_name, name_key, named_column, text_column
 from aste.exports.delimited import unescape
 from aste.exports.flat import from_table, is_results_table
 from aste.exports.options import Findings, ReadOptions, Record
@@ -66,16 +66,19 @@ class ReviewFile:
         if {"text", "triplets"} <= set(names) <= set(Document.__struct_fields__) and not own_choice:
             findings.has_triplets = True
             return self._saved(records)
+        if module == "records":
+            names = list({name_key(name): name for name in reversed(names)}.values())[::-1]
         file, options = str(self.path), self.options
         column = (
             named_column(options.column, names, file) if options.column else text_column(sample, names, file)
         )
-        if function == "read_lines":
-            self._refuse_table(sample)
-        else:
+        if function != "read_lines":
             findings.column = column
+        elif not options.column:
+            self._refuse_table(sample)
         ids = named_column(options.id_column, names, file) if options.id_column else id_column(names)
-        return self._reviews(records, column, None if ids == column else ids, keyed=module == "records")
+        beside_text = {name for record in sample if column in record for name in record}
+        return self._reviews(records, column, None if ids == column else ids, beside_text)
 
     def _refuse_table(self, sample: list[Record]) -> None:
         if (
@@ -84,7 +87,8 @@ class ReviewFile:
             and 0 not in tabs
         ):
             raise DataError(
-                f"{self.path} looks like a table with tabs. Name its text column with --column, or rename it to .tsv."
+                f"{self.path} looks like a table with tabs. Name its text column with --column, "
+                "or rename it to .tsv. To read each line as one review, give --column text."
             )
 
     def _saved(self, records: Iterable[Record]) -> Iterator[Document]:
@@ -94,12 +98,12 @@ class ReviewFile:
             yield document
 
     def _reviews(
-        self, records: Iterable[Record], column: str, ids: str | None, *, keyed: bool
+        self, records: Iterable[Record], column: str, ids: str | None, beside_text: set[str]
     ) -> Iterator[Document]:
         for number, record in enumerate(records, 1):
             place = f"{self.path}, review {number}"
-            if keyed and column not in record:
-                record = _respelled(record, column)
+            if column not in record:
+                record = _respelled(record, column, beside_text, place)
             text = record.pop(column, None)
             if isinstance(text, dict | list):
                 raise DataError(f"{place}: '{column}' holds a list or an object, not text.")
@@ -111,9 +115,12 @@ class ReviewFile:
             yield Document(id=_as_text(own_id), text=_as_text(text), meta=meta)
 
 
-def _respelled(record: Record, column: str) -> Record:
-    """JSON from several sources may spell the text's key in several ways."""
-    return {column if name_key(name) == name_key(column) else name: value for name, value in record.items()}
+def _respelled(record: Record, column: str, known: set[str], place: str) -> Record:
+    """JSON from several sources may spell the text's key in several ways, or leave out a missing text."""
+    record = {column if name_key(name) == name_key(column) else name: value for name, value in record.items()}
+    if column not in record and (others := [name for name in record.keys() - known if is_text_name(name)]):
+        raise DataError(f"{place}: it has '{others[0]}' where the others have '{column}'.")
+    return record
 
 
 def _as_text(value: object) -> str:
@@ -125,7 +132,7 @@ def _unescaped(record: Record) -> Record:
 
 
 def name_by_content(path: Path, *, tabular: bool) -> Path:
-    """A name with the right ending for what came through a pipe: JSON, a table if one is expected, or text."""
+    """A name whose ending fits what came through a pipe: JSON, a table if one is expected, or text."""
     with open_text(path) as text:
         opening = text.read(1000)
     kind = (

@@ -43,7 +43,10 @@ def read_lines(path: Path, options: ReadOptions, findings: Findings) -> Iterator
 
 
 def read_json_lines(path: Path, options: ReadOptions, findings: Findings) -> Iterator[Record]:
-    for number, line in _lines(path, options, findings):
+    for place, (number, line) in enumerate(_lines(path, options, findings)):
+        if not place and line.lstrip().startswith("["):  # A JSON list, saved under the wrong ending.
+            yield from read_json(path, options, findings)
+            return
         with located(f"{path}, line {number}"):
             try:
                 record = _record(json.loads(line.lstrip("\ufeff"), strict=False))

@@ -43,7 +43,8 @@ class Tally:
         ids = ", ".join(f"{own!r:.40}" for own in self._foreign_ids)
         return (
             f"Mostly in another language than the model's ('{self._language}'): "
-            f"{counted(self._languages.total(), 'review')} ({names}). Do not trust their triplets. First ids: {ids}."
+            f"{counted(self._languages.total(), 'review')} ({names}). "
+            f"Do not trust their triplets. First ids: {ids}."
         )
 
     def closing_line(self, findings: Findings) -> str:

@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import IO, TypeVar
 
@@ -17,6 +16,9 @@ from aste.errors import DataError, SettingsError
 
 Parsed = TypeVar("Parsed")
 
+# Among all code pages, a few accents in English text are guessed wrong more often than right.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ASCII = bytes(range(128))
 MAX_TEXT_CHARACTERS = 50_000_000  # In one line or cell.
 
 
@@ -47,11 +49,15 @@ def detect_encoding(path: Path) -> str:
     import chardet
 
     with open_bytes(path) as stream:
-        lines = iter(partial(stream.readline, 1 << 20), b"")
-        # The first accent may come after megabytes of ASCII, so the sample is the lines that tell.
-        telling = b"".join(islice((line for line in lines if not line.isascii() or b"\0" in line), 1))
-        sample = telling + stream.read(100_000)
-    encoding = chardet.detect(sample, prefer_superset=True)["encoding"] if sample else "utf-8"
+        sample = stream.read(4096)
+        if b"\0" not in sample[:4]:  # Not UTF-16 or UTF-32.
+            # The first accent may come after megabytes of ASCII, so the sample starts there.
+            stream.seek(0)
+            lines = iter(partial(stream.readline, 1 << 20), b"")
+            sample = (
+                next((line for line in lines if not line.isascii()), b"").lstrip(_ASCII).replace(b"\0", b"")
+            )
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise DataError(f"{path} is not a text file. If its ending is wrong, rename it.")
     return encoding

@@ -58,9 +58,11 @@ def map_with_extractors(
     if not room and not actors:
         raise SettingsError(f"No node of the Ray cluster has the {cpus} CPUs that one extractor asks for.")
     # A pool that can shrink leaves room for the dataset's other steps.
-    pool = {"size": actors} if actors else {"min_size": 1, "initial_size": room, "max_size": room}
+    pool: dict[str, Any] = (
+        {"size": actors} if actors else {"min_size": 1, "initial_size": room, "max_size": room}
+    )
     return dataset.map_batches(
-        actor,  # type: ignore[arg-type]
+        actor,
         fn_constructor_args=(folder.path, [stored], cpus, min_score),
         fn_kwargs=arguments,
         batch_format="pyarrow",

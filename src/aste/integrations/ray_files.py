@@ -127,4 +127,4 @@ def _results(
     )
     results = map_with_extractors(reviews, _Annotate, folder, min_score=min_score, cpus=cpus)
     for batch in results.iter_batches(batch_format="pyarrow", batch_size=None):
-        yield from batch["document"].to_pylist()
+        yield from pyarrow.table(batch)["document"].to_pylist()

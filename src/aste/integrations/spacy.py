@@ -41,7 +41,7 @@ def _exact(doc: Doc) -> tuple[schema.Triplet, ...]:
 def _as_spans(doc: Doc, triplets: Iterable[schema.Triplet]) -> list[SpacyTriplet]:
     return [
         SpacyTriplet(
-            t.aspect and _tokens(doc, t.aspect, "aspect"),
+            _tokens(doc, t.aspect, "aspect") if t.aspect else None,
             _tokens(doc, t.opinion, t.sentiment),
             t.sentiment,
             t.score,

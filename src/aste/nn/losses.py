@@ -29,13 +29,13 @@ def span_loss(reading: Reading, targets: Targets) -> Tensor:
 
 def triplet_loss(reading: Reading, targets: Targets) -> Tensor:
     """Eq 27, for the average sentence."""
-    is_aspect = reading.aspects.index[:, :, None] == targets.aspects[:, None]  # [B, A, T]
-    is_opinion = reading.opinions.index[:, :, None] == targets.opinions[:, None]  # [B, O, T]
+    is_aspect = reading.aspects.span[:, :, None] == targets.aspects[:, None]  # [B, A, T]
+    is_opinion = reading.opinions.span[:, :, None] == targets.opinions[:, None]  # [B, O, T]
     is_pair = is_aspect[:, :, None] & is_opinion[:, None]  # [B, A, O, T]
     sentiments = (is_pair[..., None] * targets.sentiments[:, None, None]).sum(3)  # [B, A, O, 3]
     total = sentiments.sum(-1, keepdim=True)
     wanted = torch.cat([(1 - total).clamp(min=0), sentiments / total.clamp(min=1)], -1)
-    labelled = (reading.aspects.index != NO_ASPECT) | targets.labels_implicit[:, None]  # [B, A]
+    labelled = (reading.aspects.span != NO_ASPECT) | targets.labels_implicit[:, None]  # [B, A]
     entropy = -(wanted * reading.pair_logits.log_softmax(-1)).sum(-1)
     return (entropy * (reading.pair_valid & labelled[:, :, None])).sum((1, 2)).mean()
 

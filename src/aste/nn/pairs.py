@@ -57,7 +57,7 @@ class PairClassifier(nn.Module):
         """Put the candidate for opinions without a named aspect first, if this model has one."""
         if self.no_aspect is None:
             return aspects
-        nowhere = torch.full_like(aspects.index[:, :1], NO_ASPECT)
+        nowhere = torch.full_like(aspects.span[:, :1], NO_ASPECT)
         certain = torch.ones_like(aspects.probability[:, :1])
         features = self.no_aspect.expand(nowhere.shape[0], 1, -1)
         extra = Candidates(nowhere, nowhere, nowhere, certain > 0, certain, features)

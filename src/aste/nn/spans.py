@@ -21,7 +21,7 @@ class Spans(NamedTuple):
 class Candidates(NamedTuple):
     """The spans that go on to be paired."""
 
-    index: Tensor  # [B, K] into the spans
+    span: Tensor  # [B, K] index into the spans
     start: Tensor  # [B, K]
     end: Tensor  # [B, K] exclusive
     valid: Tensor  # [B, K]

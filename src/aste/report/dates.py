@@ -10,9 +10,11 @@ from dateutil import parser
 DateOrder = Literal["dmy", "mdy"]
 
 _TIME = re.compile(
-    r"(?:T|,? (?:at )?)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[APap][Mm])?(?: ?(?:Z|UTC|GMT|[+-]\d\d:?(?:\d\d)?))?"
+    r"(?:T|,? (?:at )?)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[APap][Mm])?"
+    r"(?: ?(?:Z|UTC|GMT|[+-]\d\d:?(?:\d\d)?))?"
 )
-_NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(?:\d\d){1,2}")
+# Not a version such as 1.2.10.
+_NUMERIC = re.compile(r"(?!(?:\d\.\d+|\d+\.\d)\.\d\d$)(\d\d?)([-/.])(\d\d?)\2(?:\d\d){1,2}")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _SPELLED = re.compile(
     rf"(?i)\d{{4}}[-/.]\d\d?[-/.]\d\d?$|\d{{4}}-\d\d$|(?:\b\d\d?\w*\W+)?\b{_MONTH}\W+(?:\d\d?\w*\W+)?(?:\d\d){{1,2}}$"
@@ -56,7 +58,7 @@ def read_dates(values: Sequence[str], order: DateOrder | None) -> list[date | No
     def parsed(match: re.Match[str]) -> date | None:
         try:
             return parser.parse(
-                match[0], datetime(2000, 1, 1), dayfirst=day_first and match.re is _NUMERIC
+                match[0], default=datetime(2000, 1, 1), dayfirst=day_first and match.re is _NUMERIC
             ).date()
         except (ValueError, OverflowError):
             return None

@@ -2,6 +2,7 @@
 
 import json
 import math
+import unicodedata
 from array import array
 from typing import Any, NamedTuple
 
@@ -78,7 +79,7 @@ class Column:
         elif not (self._wanted or numeric) and len(values) - 1 > max(0.7 * counts[1:].sum(), 3):
             raise UnusableColumnError("nearly every review has its own value")
         else:
-            labels = values[1:]
+            labels = _commonest_spellings(values[1:], numbers if numeric else None, counts[1:])
         ranking = np.argsort(numbers if numeric else -counts[1:], kind="stable")
         return self._recoded(codes, ["", *labels], list(dict.fromkeys(labels[i] for i in ranking)), numeric)
 
@@ -112,6 +113,17 @@ def _number(text: str) -> float:
     except ValueError:
         return math.nan
     return math.nan if math.isinf(number) or (text[0] == "0" and text[1:2].isdigit()) else number
+
+
+def _commonest_spellings(
+    values: list[str], numbers: list[float] | None, counts: NDArray[np.integer]
+) -> list[str]:
+    """One label for "Leeds", "leeds" and "Leeds.", and for 4 and 4.0."""
+    keys: list[float] | list[str] = numbers or [
+        " ".join(unicodedata.normalize("NFKC", v).casefold().split()).rstrip(".") for v in values
+    ]
+    label_of = {keys[place]: values[place] for place in np.argsort(-counts, kind="stable")[::-1].tolist()}
+    return [label_of[key] for key in keys]
 
 
 def _ranges(numbers: NDArray[np.float64], counts: NDArray[np.integer]) -> list[str]:

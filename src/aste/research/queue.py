@@ -23,7 +23,8 @@ class Queue:
 
     def finished(self, recipe: str) -> list[Run]:
         folder = self.results / self._name(recipe)
-        patterns = [f"{data_set}-seed{seed}.json" for data_set in self.sets for seed in self.seeds or ["*"]]
+        seeds = list(map(str, self.seeds)) or ["*"]
+        patterns = [f"{data_set}-seed{seed}.json" for data_set in self.sets for seed in seeds]
         runs = []
         for path in (path for pattern in patterns for path in sorted(folder.glob(pattern))):
             runs.append(run := read_run(path))

@@ -98,7 +98,8 @@ def table3(rows: dict[str, list[Run]], sets: Sequence[str]) -> Table:
         dev = _spread(_means_by_seed(runs, sets, "dev"))
         lines.append([title, str(len(means)), dev, *cells, mean, change, verdict])
     note = (
-        f"Test F1 (the paper's). {_method([run for runs in rows.values() for run in runs])} A change in the mean "
+        f"Test F1 (the paper's). {_method([run for runs in rows.values() for run in runs])} "
+        "A change in the mean "
         "exceeds the noise if it lies outside the 95% interval that the rows with several seeds give."
     )
     return Table(["Model", "Seeds", "Dev mean", *sets, "Mean", "Change", "Exceeds noise"], lines, note)

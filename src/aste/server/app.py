@@ -112,7 +112,7 @@ def create_app(extractor: Extractor, limits: ServerLimits, api_key: str | None =
         title="aste", version=version("aste"), lifespan=service.running, docs_url=None, redoc_url=None
     )
     app.add_middleware(Measuring, metrics=service.measures)
-    security = {"security": [{"key": []}]} if api_key else {}
+    security: dict[str, object] = {"security": [{"key": []}]} if api_key else {}
     app.post("/v1/extract", openapi_extra=EXTRACT_OPERATION | security, response_class=Response)(
         service.extract
     )

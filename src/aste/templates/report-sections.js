@@ -16,6 +16,8 @@ function drawOverview() {
 function drawTop(container, sentiment, sides) {
   const counts = data.topics.map((_, topic) => (topic === UNNAMED ? 0 : sides[3 * topic + sentiment]));
   const order = ranked(counts);
+  // One scale for complaints and praise, so that their bars can be compared.
+  const longest = sides.subarray(3).reduce((most, count) => Math.max(most, count), 1);
   paged(container, order.length, 6, "topics", (shown) => {
     const topics = order.slice(0, shown);
     const mentions = mentionsByTopic(topics);
@@ -28,7 +30,7 @@ function drawTop(container, sentiment, sides) {
         "",
         link("link name", selection, topicName(topic)),
         element("span", "", number(counts[topic], selection), share),
-        element("span", "track", bar(counts[topic], `${(100 * counts[topic]) / counts[order[0]]}%`)),
+        element("span", "track", bar(counts[topic], `${(100 * counts[topic]) / longest}%`)),
         opinionWords(mentions[topic], selection, 4),
       );
     };
@@ -71,19 +73,26 @@ function drawComparison(topics) {
   const mentions = mentionsByTopic(topics);
   const rows = [undefined, ...topics].map((topic) => [topic, countByValue(facet, mentions[topic] ?? view.mentions)]);
   const cell = (topic, counts, value) => {
-    const side = (sentiment, sign) => {
+    const side = (sentiment) => {
       const count = counts[3 * value + sentiment];
-      const made = number(count, { topic, sentiment, facet, value }, sign + percent(count, sizes[value]));
+      const made = number(count, { topic, sentiment, facet, value }, percent(count, sizes[value]));
       const strength = 45 * Math.sqrt(count / sizes[value]) * (isFew(count) ? 0.5 : 1);
       made.style.background = `color-mix(in srgb, var(--tone) ${strength}%, #fff)`;
       return made;
     };
-    return element("td", "", side(NEGATIVE, "− "), side(POSITIVE, "+ "));
+    return element("td", "", side(NEGATIVE), side(POSITIVE));
   };
   paged(byId("compare"), values.length, 6, "groups", (shown) => {
     const groups = values.slice(0, shown);
     const heading = (value) =>
-      element("th", "", facet.values[value], link("link", { facet, value }, reviewCount(sizes[value]) + dagger(sizes[value])));
+      element(
+        "th",
+        "",
+        facet.values[value],
+        link("link", { facet, value }, reviewCount(sizes[value]) + dagger(sizes[value])),
+        element("span", "legend negative", "complain"),
+        element("span", "legend positive", "praise"),
+      );
     const body = rows.map(([topic, counts]) => [
       element("th", "", topic === undefined ? "Any topic" : topicName(topic)),
       ...groups.map((value) => cell(topic, counts, value)),

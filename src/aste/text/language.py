@@ -5,6 +5,7 @@ import regex
 
 _UNREADABLE = regex.compile(r"[\p{C}]+")  # The detector refuses control characters.
 _SAMPLE_CHARACTERS = 2000
+_NO_EVIDENCE = ("un", "xx", "sco")  # Unknown, a script alone, and Scots, which short English is taken for.
 
 
 def other_language(text: str, language: str) -> str | None:
@@ -13,7 +14,7 @@ def other_language(text: str, language: str) -> str | None:
     if not sample.isprintable():
         sample = _UNREADABLE.sub(" ", sample)
     reliable, _, ((name, code, _, _), *others) = pycld2.detect(sample, isPlainText=True)
-    if not reliable or code.partition("-")[0] in (language, "un", "xx"):
+    if not reliable or code.partition("-")[0] in (language, *_NO_EVIDENCE):
         return None
     if any(other == language and share >= 40 for _, other, share, _ in others):
         return None

@@ -3,6 +3,7 @@
 import json
 import logging
 import warnings
+from typing import Any
 
 import onnx
 import onnxscript.optimizer
@@ -21,7 +22,8 @@ _TYPES = {"F32": TensorProto.FLOAT, "I8": TensorProto.INT8}
 def export_graph(network: D2E2S, weights_file: bytes) -> bytes:
     model = _trace(network.eval())
     _point_to_weights(model.graph, weights_file)
-    for part in (model, model.graph, *model.graph.node, *model.graph.input, *model.graph.output):
+    parts: list[Any] = [model, model.graph, *model.graph.node, *model.graph.input, *model.graph.output]
+    for part in parts:
         del part.metadata_props[:]  # Stack traces, with the paths of the machine that trained.
     del model.graph.value_info[:]
     return model.SerializeToString()

@@ -53,9 +53,7 @@ def fit(
     stored = to_stored(model.network.state_dict(), int8=settings.storage == "int8")
     model.network.load_state_dict(from_stored(stored))
     calibration, counts = model.validate(data.dev, presplit=settings.presplit)
-    say(
-        f"Kept epoch {history.best_epoch}: dev F1 {counts.f1:.2f} at a minimum score of {calibration.min_score}."
-    )
+    say(f"Kept epoch {history.best_epoch}: dev F1 {counts.f1:.2f}, minimum score {calibration.min_score}.")
     record = {
         "settings": msgspec.to_builtins(settings),
         "data": {role: [Path(name).name for name in names] for role, names in data.sources.items()},

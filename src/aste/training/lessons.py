@@ -43,7 +43,7 @@ def _words_of(span: Span, sentence: Sentence) -> WordRange | None:
 
 
 def _label(triplet: Triplet, sentence: Sentence) -> Label | None:
-    aspect = triplet.aspect and _words_of(triplet.aspect, sentence)
+    aspect = _words_of(triplet.aspect, sentence) if triplet.aspect else None
     opinion = _words_of(triplet.opinion, sentence)
     if opinion is None or (triplet.aspect and aspect is None):
         return None

@@ -71,8 +71,8 @@ class Loop:
         batch = self._featurizer.collate([lesson.window for lesson in lessons])
         arrays = target_arrays(lessons, self._model.config.network.max_span_words)
         targets = Targets(*(torch.from_numpy(array).to(device) for array in arrays))
-        inputs = [torch.from_numpy(array).to(device) for array in batch]
-        reading = network.read(*inputs[:4], gold=targets.spans > 0)
+        pieces, piece_mask, piece_words, heads = [torch.from_numpy(array).to(device) for array in batch]
+        reading = network.read(pieces, piece_mask, piece_words, heads, gold=targets.spans > 0)
         return total_loss(
             reading, targets, settings.separation_weight, separation_as_printed=settings.separation_as_printed
         )

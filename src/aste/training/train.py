@@ -27,7 +27,7 @@ def train(
     check_destination(output, overwrite=overwrite)
     folder = find_model(start) if start else None
     chosen = load_recipe(
-        recipe or ("continue" if folder else "default"), overrides, folder and folder.config.network
+        recipe or ("continue" if folder else "default"), overrides, folder.config.network if folder else None
     )
     settings = chosen.training
     texts = assemble(data, dev, parses=chosen.network.syntax == "given")
