@@ -4,29 +4,31 @@ Usage: python benchmarks/cluster.py
 """
 
 import time
+from itertools import accumulate
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from corpus import amazon_reviews
 from local_cluster import local_cluster
-from measuring import library_rate
+from measuring import command, library_rate
 
-BLOCK, BLOCKS = 256, 16
-
-rows = amazon_reviews()[: BLOCK * BLOCKS]
+rows = amazon_reviews()[:5120]
 library = library_rate([row["review"] for row in rows[:1500]])
-with local_cluster():
+with local_cluster() as address, TemporaryDirectory() as folder:
     import ray
 
     from aste.integrations.ray import extract_dataset
 
     started = time.perf_counter()
-    results = extract_dataset(ray.data.from_items(rows, override_num_blocks=BLOCKS), "review")
-    arrivals = [
-        time.perf_counter()
-        for _ in results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0)
-    ]
-# Once started: from when each of the two actors has finished a block.
-rate = (len(arrivals) - 2) / len(arrivals) * len(rows) / (arrivals[-1] - arrivals[1])
+    results = extract_dataset(ray.data.from_items(rows, override_num_blocks=1), "review")
+    blocks = results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0)
+    moments, sizes = zip(*((time.perf_counter() - started, len(block)) for block in blocks), strict=True)
+    Path(folder, "in").mkdir()
+    Path(folder, "in/reviews.txt").write_text("\n".join(row["review"] for row in rows), encoding="utf-8")
+    whole = command("extract", Path(folder, "in"), "--ray", address, "-o", Path(folder, "out")).seconds
+print(f"{len(rows)} reviews, start included: dataset {moments[-1]:.0f} s, aste extract --ray {whole:.0f} s")
+done, half = list(accumulate(sizes)), len(sizes) // 2 - 1
+rate = (done[-1] - done[half]) / (moments[-1] - moments[half])
 print(
-    f"First result after {arrivals[0] - started:.0f} s; {len(arrivals)} blocks in {arrivals[-1] - started:.0f} s"
+    f"Over the second half, Ray does {rate:.0f} reviews a second, one process {library:.0f}: {rate / library:.0%}"
 )
-print(f"Ray {rate:.0f} reviews a second, one process {library:.0f}: {rate / library:.0%}")

@@ -1,13 +1,12 @@
 """A report on saved results for 200,000 reviews: time to build, size, and time to open.
 
-The results of a few thousand real reviews are repeated, with made-up dates and 500 products.
-Usage: python benchmarks/report.py [RESULTS.jsonl]
+The results of 3,000 real reviews are repeated, with made-up dates and 500 products.
+Usage: python benchmarks/report.py
 """
 
 import datetime
 import random
 import shutil
-import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,8 +19,8 @@ from playwright.sync_api import sync_playwright
 import aste
 from aste.formats.jsonl import to_json
 
-texts = (row["review"] for row in amazon_reviews()[:5000])
-real = list(aste.read(sys.argv[1]) if sys.argv[1:] else aste.load().extract_many(texts))
+texts = (row["review"] for row in amazon_reviews()[:3000])
+real = list(aste.load().extract_many(texts))
 generator = random.Random(0)
 with TemporaryDirectory() as folder, sync_playwright() as playwright:
     saved, report = Path(folder, "saved.jsonl"), Path(folder, "report.html")

@@ -66,7 +66,7 @@ with subprocess.Popen([*ASTE, "serve", "--port", "0"], stderr=subprocess.PIPE, t
         print(f"16 clients: {capacity:.0f} reviews a second, library {library:.0f}: {capacity / library:.0%}")
         print(f"  {milliseconds(answers, 200)}; {memory().rss / 1e6:.0f} MB")
         flood = reviews[: int(10 * capacity * OVERLOAD_SECONDS)]
-        answers, offered = asyncio.run(crowd(port, flood, 800, pause=800 / (11 * capacity)))
+        answers, offered = asyncio.run(crowd(port, flood, 800, pause=800 / (12.5 * capacity)))
         print(f"Offered {offered:.0f} a second; statuses {sorted({status for status, _ in answers})}")
         print(f"  {milliseconds(answers, 503)}; {milliseconds(answers, 200)}; {memory().rss / 1e6:.0f} MB")
         print("Straight afterwards:", milliseconds(asyncio.run(crowd(port, sentences, 1))[0], 200))

@@ -1,4 +1,4 @@
-"""Sentences a second and peak memory for two epochs of a recipe on 15res, validation included.
+"""Sentences a second and peak memory for one epoch of a recipe on 15res, loading and validation included.
 
 Usage: python benchmarks/training.py RECIPE [KEY=VALUE ...]
 """
@@ -13,7 +13,7 @@ from aste.datasets.pooling import assemble
 from aste.training.fitting import fit
 from aste.training.recipe import load_recipe
 
-recipe, data = load_recipe(sys.argv[1], ["epochs=2", *sys.argv[2:]]), assemble(["15res"])
+recipe, data = load_recipe(sys.argv[1], ["epochs=1", *sys.argv[2:]]), assemble(["15res"])
 with TemporaryDirectory() as folder:
     started = time.perf_counter()
     model = fit(recipe, data, Path(folder, "checkpoint"))

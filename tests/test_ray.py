@@ -6,6 +6,7 @@ import signal
 import sys
 
 import msgspec
+import polars
 import pytest
 from support import REVIEWS, ROOT, assert_same, examples_in, run
 
@@ -31,9 +32,11 @@ def test_a_killed_worker_and_a_model_that_no_worker_can_read(address, extractor,
 
     from aste.integrations.ray import extract_dataset
 
-    rows = [{"n": n, "review": TEXTS[n % len(TEXTS)] if n else None} for n in range(2500)]
+    rows = [{"n": n, "review": TEXTS[n % len(TEXTS)] if n else None} for n in range(1500)]
     model = shutil.copytree(BUNDLED, tmp_path / "model")
-    results = extract_dataset(ray.data.from_items(rows, override_num_blocks=10), "review", model=model)
+    polars.DataFrame(rows).write_parquet(tmp_path / "reviews.parquet")
+    reviews = ray.data.read_parquet(str(tmp_path / "reviews.parquet"))  # Needs a CPU too.
+    results = extract_dataset(reviews, "review", model=model)
     shutil.rmtree(model)
     found = []
     for row in results.iter_rows():
@@ -71,8 +74,6 @@ def test_a_folder_gives_what_one_process_gives(address, extractor, tmp_path):
 
 
 def test_the_how_to_runs(address, tmp_path, monkeypatch):
-    import polars
-
     monkeypatch.chdir(tmp_path)
     exec(examples_in("ray.md")[0], {})
     assert polars.read_parquet(tmp_path / "triplets")["triplets"].explode().struct["sentiment"].len() == 3

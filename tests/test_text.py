@@ -50,6 +50,10 @@ def test_a_long_line_has_the_sentences_of_short_ones():
     assert [s.words for s in split_sentences(text * 300)] == [s.words for s in split_sentences(text)] * 300
 
 
+def test_a_line_without_a_clear_sentence_end_is_still_split_throughout():
+    assert sum(1 for _ in split_sentences("“ok! " * 5000)) == 5000
+
+
 @given(st.text(st.characters(exclude_characters="<&") | st.sampled_from(" .!?\n'\"()ab")))
 def test_every_letter_lies_in_one_word(text):
     offsets = [span for sentence in split_sentences(text) for span in sentence.offsets]

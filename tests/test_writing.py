@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import document
 
 import aste
-from aste.exports.delimited import escape, unescape
+from aste.exports.delimited import escape, unescape, write_delimited
 from aste.exports.excel import write_workbook
 from aste.exports.flat import to_table
 from aste.exports.reading import ReviewFile
@@ -76,9 +76,29 @@ def test_excels_limits_lose_nothing(tmp_path):
             "😀" * 20_000 + " long" * 9000 + " good tea", ("tea", "good", "positive"), score="1", note="n"
         ),
     ]
-    write_workbook(lambda: to_table(documents, ["score", "note"]), tmp_path / "a.xlsx", sheet_rows=2)
+    write_workbook(lambda: to_table(documents, ["score", "note"]), tmp_path / "a.xlsx", {}, sheet_rows=2)
     assert len(openpyxl.load_workbook(tmp_path / "a.xlsx").sheetnames) == len(documents) + 1
     assert list(aste.read(tmp_path / "a.xlsx")) == documents
+
+
+def test_a_workbooks_dates_and_numbers_stay_dates_and_numbers(tmp_path):
+    day, workbook = datetime.datetime(2026, 1, 2, 3, 4), openpyxl.Workbook()
+    for row in [["review", "when", "stars"], ["Good tea", day, 4], ["Bad tea", None, None]]:
+        workbook.active.append(row)
+    workbook.save(tmp_path / "in.xlsx")
+    reviews = ReviewFile(tmp_path / "in.xlsx")
+    documents = list(reviews)
+    for kind in ("xlsx", "parquet"):
+        write_table(lambda: documents, tmp_path / f"out.{kind}", kind, reviews.findings.types)
+    wanted = [(day, 4), (None, None)]
+    assert [row[-2:] for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active.values][1:] == wanted
+    assert polars.read_parquet(tmp_path / "out.parquet").select("when", "stars").rows() == wanted
+
+
+def test_a_table_that_was_sorted_still_reads(tmp_path):
+    header, *rows = to_table(DOCUMENTS[:3], ["score", "note"])
+    write_delimited([header, rows[0], *rows[2:], rows[1]], tmp_path / "a.csv", ";")
+    assert list(aste.read(tmp_path / "a.csv")) == DOCUMENTS[:3]
 
 
 def test_parquet_columns_keep_their_types(tmp_path):

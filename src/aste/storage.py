@@ -24,7 +24,7 @@ def beside(path: Path, ending: str) -> Path:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A place to write a file or folder, which takes the name `path` once the block has ended well."""
-    partial, previous = beside(path, "partial"), beside(path, "previous")
+    partial, previous = beside(path, "aste-partial"), beside(path, "aste-previous")
     partial.parent.mkdir(parents=True, exist_ok=True)
     remove(partial)
     try:

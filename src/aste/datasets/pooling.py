@@ -1,5 +1,6 @@
 """Putting training data together without letting a scored sentence in."""
 
+import math
 import random
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -41,6 +42,11 @@ def assemble(data: Sequence[str], dev: Sequence[str] = (), *, parses: bool = Fal
     dev_parts = [source.load(parses=parses) for source in dev_sources]
     if len(sources) == 1 and sources[0].split == "train" and dev_sources == [(sources[0].name, "dev")]:
         return TrainingData(parts[0], dev_parts[0], names, [])
+    if sources == dev_sources:
+        texts = [example for part in parts for example in part]
+        return TrainingData(
+            texts, texts, names, ["The dev data is the training data: its F1 shows only the fit."]
+        )
 
     used = {*sources, *dev_sources}
     catalogued = {source.name for source in used if source.split}
@@ -85,7 +91,7 @@ def _pool(
 def _hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
     """Sentences of one review share its id, and stay on one side; so do copies of a text."""
     reviews = list(dict.fromkeys(example.document.id for example in examples))
-    chosen = set(random.Random(0).sample(reviews, -int(-len(reviews) * _HELD_OUT_SHARE // 1)))
+    chosen = set(random.Random(0).sample(reviews, math.ceil(len(reviews) * _HELD_OUT_SHARE)))
     keys = keys_of(example for example in examples if example.document.id in chosen)
     train = [example for example in examples if text_key(example.document.text) not in keys]
     return train, [example for example in examples if text_key(example.document.text) in keys]

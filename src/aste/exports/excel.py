@@ -3,8 +3,9 @@
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from datetime import date, time, timedelta
+from datetime import date, datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,8 @@ from aste.formats.files import open_bytes
 MAX_UNZIPPED_BYTES = 2 << 30
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
 _CELL_UNITS = 32_767  # Of UTF-16.
+_DATE_FORMATS = {"DATE": "yyyy-mm-dd", "TIMESTAMP": "yyyy-mm-dd hh:mm:ss"}
+_EXCEL_DATE = re.compile(r"(?:19[1-9]|2\d\d)\d-\d\d-\d\d(?: \d\d:\d\d:\d\d)?")  # Any other stays text.
 _OUR_SHEET = re.compile(r"Triplets(?: \d+)?")
 _CONTINUED = re.compile(r"(.*) \(continued \d+\)", re.DOTALL)
 
@@ -44,10 +47,18 @@ def read_workbook(path: Path, options: ReadOptions, findings: Findings) -> Itera
         raise DataError(f"{path} is damaged, locked with a password, or not a workbook ({error}).") from error
     chosen = _choose(sheets, str(path), options)
     findings.other_sheets = [name for name in sheets if name not in chosen]
+    kinds: defaultdict[str, set[type]] = defaultdict(set)
     for name in chosen:
         findings.sheet = findings.sheet or name
         records = grid_records(_rows(sheets[name]), str(path), options, findings)
-        yield from map(_joined, records) if _OUR_SHEET.fullmatch(name) else records
+        for record in map(_joined, records) if _OUR_SHEET.fullmatch(name) else records:
+            for column, cell in record.items():
+                if cell != "":
+                    kinds[column].add(type(cell))
+                    record[column] = cell if isinstance(cell, str | int | float) else str(cell)
+            yield record
+    dates = {column: seen for column, seen in kinds.items() if seen <= {date, datetime}}
+    findings.types = {column: "TIMESTAMP" if datetime in seen else "DATE" for column, seen in dates.items()}
 
 
 def _choose(sheets: dict[str, CalamineSheet], file: str, options: ReadOptions) -> list[str]:
@@ -71,13 +82,15 @@ def _choose(sheets: dict[str, CalamineSheet], file: str, options: ReadOptions) -
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    return ((number, list(map(_plain, cells))) for number, cells in enumerate(sheet.iter_rows(), 1))
+    return (
+        (number, list(map(_integer_if_whole, cells))) for number, cells in enumerate(sheet.iter_rows(), 1)
+    )
 
 
-def _plain(cell: Any) -> Any:
+def _integer_if_whole(cell: Any) -> Any:
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e18:
         return int(cell)
-    return str(cell) if isinstance(cell, date | time | timedelta) else cell
+    return cell
 
 
 def _joined(record: Record) -> Record:
@@ -99,7 +112,7 @@ def _parts(cell: Any) -> list[Any]:
 
 
 def write_workbook(
-    table: Callable[[], Iterator[list[Any]]], path: Path, sheet_rows: int = SHEET_ROWS
+    table: Callable[[], Iterator[list[Any]]], path: Path, types: dict[str, str], sheet_rows: int = SHEET_ROWS
 ) -> None:
     """`table` gives the header, then the rows. Too many rows go on in further sheets, and too long
     a text in further columns."""
@@ -124,13 +137,16 @@ def write_workbook(
 
     workbook = Workbook(path, {"constant_memory": True, "use_zip64": True})
 
+    date_formats = {kind: workbook.add_format({"num_format": shown}) for kind, shown in _DATE_FORMATS.items()}
+    as_date = [date_formats.get(types.get(name, "")) for name in header]
+
     def new_sheet() -> Any:
         count = len(workbook.worksheets())
         sheet = workbook.add_worksheet(f"Triplets {count + 1}" if count else "Triplets")
         sheet.freeze_panes(1, 0)
         sheet.set_row(0, None, workbook.add_format({"bold": True}))
         for column, name in enumerate(names):
-            sheet.set_column(column, column, 60 if name == "text" else 14)
+            sheet.set_column(column, column, 60 if name == "text" else 18)
             _write_cell(sheet, 0, column, name)
         return sheet
 
@@ -139,7 +155,10 @@ def write_workbook(
         place += 1
         if place == sheet_rows:
             sheet, place = new_sheet(), 1
-        for first, width, cell in zip(firsts, widths, row, strict=True):
+        for first, width, date_format, cell in zip(firsts, widths, as_date, row, strict=True):
+            if date_format and cell and _EXCEL_DATE.fullmatch(cell):
+                sheet.write_datetime(place, first, datetime.fromisoformat(cell), date_format)
+                continue
             for offset, part in enumerate(_parts(cell) if width > 1 else (cell,)):
                 _write_cell(sheet, place, first + offset, part)
     try:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from functools import lru_cache
 from typing import Any
 
 from aste.exports.options import Record
@@ -36,6 +36,11 @@ def _clashes(name: str) -> bool:
 def table_name(name: str) -> str:
     """A user's column keeps its name, unless one of ours has it."""
     return name + _FROM_INPUT if _clashes(name) else name
+
+
+@lru_cache(maxsize=1024)
+def _own_name(name: str) -> str:
+    return name.removesuffix(_FROM_INPUT) if _clashes(name) else name
 
 
 def meta_columns(documents: Iterable[Document]) -> list[str]:
@@ -78,22 +83,24 @@ def is_results_table(names: Iterable[str]) -> bool:
 
 
 def from_table(records: Iterable[Record], file: str) -> Iterator[Document]:
-    seen: set[tuple[Any, ...]] = set()
-    for key, group in groupby(records, lambda record: (record.get("row"), record.get("id"))):
-        rows = list(group)
-        with located(f"{file}, the review whose `row` is {key[0]}"):
-            if key in seen:
-                raise ValueError("its rows are apart. Sort the table by its `row` column")
-            seen.add(key)
-            text = _cell_text(rows[0].get("text"))
-            triplets = [_triplet(row) for row in rows if row.get("opinion") not in (None, "")]
-            meta = {
-                name.removesuffix(_FROM_INPUT) if _clashes(name) else name: cell
-                for name, cell in rows[0].items()
-                if name not in TYPES
+    """A review's rows may lie apart, in a table that was sorted by aspect or by score."""
+    reviews: dict[tuple[Any, Any], Record] = {}
+    for row in records:
+        key = row.get("row"), row.get("id")
+        if key not in reviews:
+            meta = {_own_name(name): cell for name, cell in row.items() if name not in TYPES}
+            reviews[key] = {
+                "id": _cell_text(key[1]),
+                "text": _cell_text(row.get("text")),
+                "triplets": [],
+                "meta": meta,
             }
-            record = {"id": _cell_text(key[1]), "text": text, "triplets": triplets, "meta": meta}
-            document = document_from_record(record, 0)
+        if row.get("opinion") not in (None, ""):
+            with located(f"{file}, the review whose `row` is {key[0]}"):
+                reviews[key]["triplets"].append(_triplet(row))
+    for key in list(reviews):
+        with located(f"{file}, the review whose `row` is {key[0]}"):
+            document = document_from_record(reviews.pop(key), 0)
         yield document
 
 

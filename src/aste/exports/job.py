@@ -4,6 +4,7 @@ Results are appended to a journal beside the output, which is written only from 
 """
 
 import hashlib
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -61,7 +62,11 @@ def journalled(reviews: ReviewFile, extractor: Extractor, output: Path) -> Itera
     """Extract whatever is not done yet. The journal is kept unless the block ends well."""
     total = sum(1 for _ in reviews)  # Also finds a bad row now, not after an hour.
     announce(reviews)
-    journal, stamp, lock = _journal_of(output), beside(output, "unfinished-job"), beside(output, "lock")
+    journal, stamp, lock = (
+        _journal_of(output),
+        beside(output, "unfinished-job"),
+        beside(output, "unfinished-lock"),
+    )
     journal.parent.mkdir(parents=True, exist_ok=True)
     tally = Tally(extractor.config.language)
 
@@ -81,6 +86,8 @@ def journalled(reviews: ReviewFile, extractor: Extractor, output: Path) -> Itera
                 for document in tally.counting(extractor.annotate(islice(reviews, tally.rows, None))):
                     lines.write(to_json(document) + b"\n")
                     progress.update(tally.rows)
+                lines.flush()
+                os.fsync(lines.fileno())  # The journal may become the output.
             if tally.rows != total:
                 raise DataError(f"{reviews.path} changed while it was read. Run the command again.")
             yield results

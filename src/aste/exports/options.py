@@ -22,7 +22,7 @@ class Findings:
     column: str | None = None
     sheet: str | None = None
     other_sheets: list[str] = field(default_factory=list)
-    types: dict[str, str] = field(default_factory=dict)  # Of a Parquet file's columns.
+    types: dict[str, str] = field(default_factory=dict)  # SQL types that JSON would lose, by column.
     has_triplets: bool = False  # The file holds saved results.
     title_rows: int = 0
     empty_rows: int = 0

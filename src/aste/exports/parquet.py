@@ -19,6 +19,7 @@ from aste.text.words import without_surrogates
 
 _NATIVE = ("varchar", "boolean", "double", "tinyint", "smallint", "integer", "bigint")
 _NESTED = ("list", "struct", "map", "array")
+_CAST = ("BOOLEAN", "BIGINT", "DOUBLE", "DATE", "TIMESTAMP")
 _INFERRED: dict[frozenset[type], str] = {
     frozenset({bool}): "BOOLEAN",
     frozenset({int}): "BIGINT",
@@ -81,16 +82,21 @@ def write_parquet(table: Iterator[list[Any]], path: Path, types: dict[str, str])
         with rows.open("wb") as stream:
             for row in table:
                 for seen, cell in zip(kinds, row, strict=True):
-                    seen.add(str if isinstance(cell, int) and abs(cell) >= 2**63 else type(cell))
+                    if cell not in (None, ""):
+                        seen.add(str if isinstance(cell, int) and abs(cell) >= 2**63 else type(cell))
                 cells = {
                     str(i): without_surrogates(c) if isinstance(c, str) else c for i, c in enumerate(row)
                 }
                 longest = max(longest, stream.write(to_json(cells) + b"\n"))
         columns = {
-            str(place): types.get(name) or _INFERRED.get(frozenset(seen - {type(None)}), "VARCHAR")
+            str(place): types.get(name) or _INFERRED.get(frozenset(seen), "VARCHAR")
             for place, (name, seen) in enumerate(zip(header, kinds, strict=True))
         }
-        names = ", ".join(f'"{place}" AS {_quoted(name)}' for place, name in enumerate(header))
+        # These are read as text and then cast, because a workbook's empty cell is an empty text.
+        casts = {place: kind for place, kind in columns.items() if kind in _CAST}
+        columns |= dict.fromkeys(casts, "VARCHAR")
+        cells_of = [f"nullif(\"{p}\", '')::{casts[p]}" if p in casts else f'"{p}"' for p in columns]
+        names = ", ".join(f"{cell} AS {_quoted(name)}" for cell, name in zip(cells_of, header, strict=True))
         statement = (
             f"COPY (SELECT {names} FROM read_json($rows, columns = $columns, maximum_object_size = $size, "
             "format = 'newline_delimited', hive_partitioning = false)) "

@@ -26,14 +26,14 @@ def write_table(
 ) -> None:
     """`documents` is called for each pass, so that they need not fit in memory."""
     columns = meta_columns(documents())
+    own_types = {table_name(name): own for name, own in types.items()} | TYPES
     if kind == "xlsx":
         from aste.exports.excel import write_workbook
 
-        write_workbook(lambda: to_table(documents(), columns, nested=False), path)
+        write_workbook(lambda: to_table(documents(), columns, nested=False), path, own_types)
     elif kind == "parquet":
         from aste.exports.parquet import write_parquet
 
-        own_types = {table_name(name): own for name, own in types.items()}
-        write_parquet(to_table(documents(), columns), path, own_types | TYPES)
+        write_parquet(to_table(documents(), columns), path, own_types)
     else:
         write_delimited(to_table(documents(), columns, nested=False), path, "\t" if kind == "tsv" else ",")

@@ -43,6 +43,13 @@ class _AddTriplets(ExtractorActor):
         return batch.append_column("triplets", pyarrow.array(triplets, _TRIPLETS))
 
 
+def room_for_actors(cpus: int) -> int:
+    room = sum(int(node["Resources"].get("CPU", 0)) // cpus for node in ray.nodes() if node["Alive"])
+    if not room:
+        raise SettingsError(f"No node of the Ray cluster has the {cpus} CPUs that one extractor asks for.")
+    return room
+
+
 def map_with_extractors(
     dataset: ray.data.Dataset,
     actor: type[ExtractorActor],
@@ -54,13 +61,12 @@ def map_with_extractors(
     **arguments: Any,
 ) -> ray.data.Dataset:
     stored = ray.put(folder.contents())  # Through the object store: workers need no shared disk.
-    room = sum(int(node["Resources"].get("CPU", 0)) // cpus for node in ray.nodes() if node["Alive"])
-    if not room and not actors:
-        raise SettingsError(f"No node of the Ray cluster has the {cpus} CPUs that one extractor asks for.")
-    # A pool that can shrink leaves room for the dataset's other steps.
-    pool: dict[str, Any] = (
-        {"size": actors} if actors else {"min_size": 1, "initial_size": room, "max_size": room}
-    )
+    # The pool starts one short: with every CPU taken, the dataset could never be read or written.
+    # Ray adds the last actor when the other steps leave room.
+    pool: dict[str, Any] = {"size": actors}
+    if not actors:
+        room = room_for_actors(cpus)
+        pool = {"min_size": max(1, room - 1), "max_size": room}
     return dataset.map_batches(
         actor,
         fn_constructor_args=(folder.path, [stored], cpus, min_score),
@@ -84,6 +90,8 @@ def extract_dataset(
 ) -> ray.data.Dataset:
     """The same rows with a column `triplets`, in the JSON form. By default actors fill the cluster."""
     folder = find_model(model, revision)
+    # Ray shares work out by block, and a block of its usual size would keep one actor busy for an hour.
+    dataset = dataset.repartition(target_num_rows_per_block=BATCH_REVIEWS)
     return map_with_extractors(
         dataset, _AddTriplets, folder, min_score=min_score, cpus=cpus_per_actor, actors=actors, column=column
     )

@@ -19,7 +19,7 @@ from aste.exports.options import ReadOptions
 from aste.exports.reading import ReviewFile, is_readable
 from aste.exports.tally import Tally
 from aste.formats.jsonl import from_json, to_json
-from aste.integrations.ray import BATCH_REVIEWS, ExtractorActor, map_with_extractors
+from aste.integrations.ray import BATCH_REVIEWS, ExtractorActor, map_with_extractors, room_for_actors
 from aste.model_folder import ModelFolder, find_model
 from aste.progress import Progress, say
 from aste.storage import replacing, write_text
@@ -125,6 +125,7 @@ def _results(
         num_cpus=0,
         label_selector=here,
     )
-    results = map_with_extractors(reviews, _Annotate, folder, min_score=min_score, cpus=cpus)
+    actors = room_for_actors(cpus)  # Reading reserves no CPU here, so actors may take them all.
+    results = map_with_extractors(reviews, _Annotate, folder, min_score=min_score, cpus=cpus, actors=actors)
     for batch in results.iter_batches(batch_format="pyarrow", batch_size=None):
         yield from pyarrow.table(batch)["document"].to_pylist()

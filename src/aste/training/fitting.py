@@ -41,7 +41,9 @@ def fit(
     if any(t.aspect is None for example in data.train for t in example.document.triplets):
         network = replace(network, implicit_aspects=True)
     torch.manual_seed(settings.seed)
-    model = continued_model(start, network) if start else new_model(network, settings.language)
+    model = (
+        continued_model(start, network, settings.language) if start else new_model(network, settings.language)
+    )
     model.network.to(target)
     lessons = _lessons(model, data, parser, presplit=settings.presplit)
 

@@ -72,7 +72,7 @@ def new_model(settings: NetworkSettings, language: str) -> Model:
     return Model(D2E2S(encoder, settings), config, tokenizer.backend_tokenizer.to_str())
 
 
-def continued_model(folder: ModelFolder, settings: NetworkSettings) -> Model:
+def continued_model(folder: ModelFolder, settings: NetworkSettings, language: str) -> Model:
     """A saved model under `settings`. It may gain the candidate for implicit aspects."""
     for name in settings.__struct_fields__:
         if name not in _FREE_SETTINGS and getattr(settings, name) != getattr(folder.config.network, name):
@@ -80,4 +80,6 @@ def continued_model(folder: ModelFolder, settings: NetworkSettings) -> Model:
     saved = load_network(folder)
     network = D2E2S(saved.encoder.transformer, settings)
     network.load_state_dict(saved.state_dict(), strict=False)
-    return Model(network, replace(folder.config, network=settings), folder.tokenizer_json())
+    return Model(
+        network, replace(folder.config, network=settings, language=language), folder.tokenizer_json()
+    )

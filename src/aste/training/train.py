@@ -26,6 +26,8 @@ def train(
     """The same call resumes a run that was stopped."""
     check_destination(output, overwrite=overwrite)
     folder = find_model(start) if start else None
+    if folder:
+        overrides = [f"language={folder.config.language}", *overrides]
     chosen = load_recipe(
         recipe or ("continue" if folder else "default"), overrides, folder.config.network if folder else None
     )
