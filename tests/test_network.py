@@ -1,3 +1,5 @@
+import contextlib
+
 import pytest
 import torch
 from msgspec.structs import replace
@@ -66,6 +68,17 @@ def test_data_that_does_not_label_implicit_aspects_gives_them_no_loss(encoder):
     model, _ = build(encoder, "small", "implicit_aspects=true")
     triplet_loss(*read(model)).backward()
     assert "pair_classifier.no_aspect" not in with_gradient(model.network)
+
+
+def test_recomputing_activations_changes_no_gradient(encoder):
+    gradients = []
+    for recompute in (False, True):
+        model, _ = build(encoder)
+        network = model.network.train()
+        with network.encoder.recomputing() if recompute else contextlib.nullcontext():
+            triplet_loss(*read(model)).backward()
+        gradients.append([weight.grad for weight in network.encoder.parameters()])
+    torch.testing.assert_close(*gradients)
 
 
 def test_the_ablations_all_differ():

@@ -60,7 +60,7 @@ def test_ambiguous_dates_are_not_guessed():
 
 
 def test_a_trend_keeps_its_empty_periods():
-    unit, _, names = periods([datetime.date(2023, 11, 5), datetime.date(2024, 9, 1)])
+    unit, _, names = periods([datetime.date(2023, 11, 5), datetime.date(2024, 9, 1)], 2)
     assert (unit, len(names), names[2]) == ("month", 11, "2024-01")
 
 

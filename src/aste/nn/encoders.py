@@ -1,5 +1,7 @@
 """The dual encoder (section 3.2.1): a transformer, and a BiLSTM with self-attention on top of it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -24,6 +26,16 @@ class WordEncoder(nn.Module):
         transformer.set_attn_implementation("eager")  # At the length of a sentence, the fastest on a CPU.
         self.transformer = transformer
         self.width: int = transformer.config.hidden_size
+
+    @contextmanager
+    def recomputing(self) -> Iterator[None]:
+        """Recompute the layers' activations in the backward pass: the same gradients in less memory."""
+        self.transformer.gradient_checkpointing_enable({"use_reentrant": False})
+        self.transformer.disable_input_require_grads()
+        try:
+            yield
+        finally:
+            self.transformer.gradient_checkpointing_disable()
 
     def forward(
         self, pieces: Tensor, piece_mask: Tensor, piece_words: Tensor, mask: Tensor

@@ -20,7 +20,7 @@ _SPELLED = re.compile(
     rf"(?i)\d{{4}}[-/.]\d\d?[-/.]\d\d?$|\d{{4}}-\d\d$|(?:\b\d\d?\w*\W+)?\b{_MONTH}\W+(?:\d\d?\w*\W+)?(?:\d\d){{1,2}}$"
 )
 _DATE_NAME = re.compile(r"(?i)date|time|created|posted|published|submitted|(?:^|[\W_])at$")
-_MOST_PERIODS = 30
+_MOST_PERIODS = 25
 
 
 class AmbiguousDatesError(ValueError):
@@ -75,12 +75,13 @@ _PERIODS: dict[str, Callable[[date], str]] = {
 }
 
 
-def periods(days: Sequence[date]) -> tuple[str, Callable[[date], str], list[str]]:
+def periods(days: Sequence[date], reviews: int) -> tuple[str, Callable[[date], str], list[str]]:
     """The finest unit that fits a chart, how it names a day, and its periods in order, gaps included."""
+    most = min(_MOST_PERIODS, max(12, reviews // 10))  # Few reviews are not spread thin.
     first, last = min(days), max(days)
     if (last - first).days < 366 * _MOST_PERIODS:
         every_day = [first + timedelta(offset) for offset in range((last - first).days + 1)]
         for unit, name in _PERIODS.items():
-            if len(names := list(dict.fromkeys(map(name, every_day)))) <= _MOST_PERIODS:
+            if len(names := list(dict.fromkeys(map(name, every_day)))) <= most:
                 return unit, name, names
     return "year", _PERIODS["year"], sorted(set(map(_PERIODS["year"], days)))

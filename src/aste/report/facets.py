@@ -69,7 +69,7 @@ class Column:
                 f"dates such as {values[1]} may be day first or month first; give --date-order dmy or mdy"
             ) from error
         if days and any(days):
-            unit, name_of, names = periods([day for day in days if day])
+            unit, name_of, names = periods([day for day in days if day], reviews)
             return self._recoded(codes, [name_of(day) if day else "" for day in days], names, True, unit)
         numbers = [_number(value) for value in values[1:]]
         numeric = not any(map(math.isnan, numbers)) and not self.name.lower().endswith("id")

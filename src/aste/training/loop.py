@@ -1,7 +1,10 @@
 """The training loop. A run that is killed and resumed ends with the weights of one that was not."""
 
+import ctypes
+import sys
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +21,8 @@ from aste.training.optimiser import Optimiser
 from aste.training.recipe import TrainingSettings
 
 _SECONDS_BETWEEN_CHECKPOINTS = 180
+_STEPS_BETWEEN_TRIMS = 10
+_LARGE_BATCH_VALUES = 600_000  # In one layer's output. With BERT-base, 16 sentences of 50 pieces.
 
 
 class Loop:
@@ -57,8 +62,14 @@ class Loop:
     def _step(self, batch: list[Lesson], history: History) -> None:
         started = time.perf_counter()
         torch.manual_seed(self._settings.seed * 1_000_003 + history.step)  # So no generator need be saved.
-        self._optimiser.step(history.step, partial(self._loss, batch))
+        encoder = self._model.network.encoder
+        values = len(batch) * max(lesson.window.piece_count for lesson in batch) * encoder.width
+        large = values > _LARGE_BATCH_VALUES and encoder.transformer.supports_gradient_checkpointing
+        with encoder.recomputing() if large else nullcontext():
+            self._optimiser.step(history.step, partial(self._loss, batch))
         history.step += 1
+        if history.step % _STEPS_BETWEEN_TRIMS == 0:
+            _trim_heap()
         # The average spans a share of the steps so far, so it never clings to the untrained start.
         with torch.no_grad():
             for name, average in self._average.items():
@@ -84,6 +95,7 @@ class Loop:
         )
         history.dev_f1.append(round(counts.f1, 2))
         if history.best_epoch == len(history.dev_f1):
+            self._best.clear()  # Before the copy, so that there are never two.
             self._best = _copy(self._weights)
         self._swap_with_average()
         say(f"Epoch {len(history.dev_f1)} of {self._settings.epochs}: dev F1 {counts.f1:.2f}")
@@ -108,6 +120,12 @@ class Loop:
         self._optimiser.restore(parts["adam"])
         say(f"Resuming at step {history.step} of {self._steps}.")
         return history
+
+
+def _trim_heap() -> None:
+    """With a new shape in every batch, glibc would hold on to gigabytes of freed memory."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _copy(weights: Tensors) -> Tensors:

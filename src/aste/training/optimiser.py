@@ -59,7 +59,8 @@ class Optimiser:
         torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0, foreach=True)
         self._scaler.step(self._adam)
         self._scaler.update()
-        self._adam.zero_grad()
+        # Gradients made anew among each batch's activations would fragment the heap.
+        self._adam.zero_grad(set_to_none=False)
         return loss
 
     def _backward(self, compute_loss: Callable[[], Tensor]) -> float:
