@@ -29,6 +29,4 @@ with local_cluster() as address, TemporaryDirectory() as folder:
 print(f"{len(rows)} reviews, start included: dataset {moments[-1]:.0f} s, aste extract --ray {whole:.0f} s")
 done, half = list(accumulate(sizes)), len(sizes) // 2 - 1
 rate = (done[-1] - done[half]) / (moments[-1] - moments[half])
-print(
-    f"Over the second half, Ray does {rate:.0f} reviews a second, one process {library:.0f}: {rate / library:.0%}"
-)
+print(f"Second half: Ray {rate:.0f} reviews a second, one process {library:.0f}: {rate / library:.0%}")

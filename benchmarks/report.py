@@ -33,9 +33,7 @@ with TemporaryDirectory() as folder, sync_playwright() as playwright:
                 "date": str(moment),
             }
             lines.write(to_json(replace(generator.choice(real), id=str(number), meta=meta)) + b"\n")
-    print(
-        f"Built in {command('report', saved, '-o', report)}; the file has {report.stat().st_size / 1e6:.1f} MB"
-    )
+    print(f"Built in {command('report', saved, '-o', report)}; file: {report.stat().st_size / 1e6:.1f} MB")
     page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
     started = time.perf_counter()
     page.goto(report.as_uri())

@@ -30,12 +30,12 @@ class WordEncoder(nn.Module):
     @contextmanager
     def recomputing(self) -> Iterator[None]:
         """Recompute the layers' activations in the backward pass: the same gradients in less memory."""
-        self.transformer.gradient_checkpointing_enable({"use_reentrant": False})
+        self.transformer.activation_checkpointing_enable({"use_reentrant": False})
         self.transformer.disable_input_require_grads()
         try:
             yield
         finally:
-            self.transformer.gradient_checkpointing_disable()
+            self.transformer.activation_checkpointing_disable()
 
     def forward(
         self, pieces: Tensor, piece_mask: Tensor, piece_words: Tensor, mask: Tensor
