@@ -26,7 +26,9 @@ class History(msgspec.Struct):
 
 
 def save_checkpoint(path: Path, history: History, parts: dict[str, Tensors]) -> None:
-    tensors = {f"{part}:{name}": t.detach() for part, named in parts.items() for name, t in named.items()}
+    tensors = {
+        f"{part}:{name}": t.detach().cpu() for part, named in parts.items() for name, t in named.items()
+    }
     with replacing(path) as partial:
         safetensors.torch.save_file(tensors, partial, {"history": msgspec.json.encode(history).decode()})
 
