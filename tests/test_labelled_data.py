@@ -180,4 +180,6 @@ def test_a_file_without_dev_data_has_some_held_out():
 
 def test_every_catalogued_file_is_pinned():
     for known in catalogue.CATALOGUE.values():
-        assert set(known.files.values()) <= download._pins()[known.repository]["files"].keys()
+        assert {file.partition("#")[0] for file in known.files.values()} <= download._pins()[
+            known.repository
+        ]["files"].keys()

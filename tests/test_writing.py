@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from support import document
 
 import aste
-from aste.exports.delimited import escape, unescape, write_delimited
-from aste.exports.excel import write_workbook
 from aste.exports.flat import to_table
 from aste.exports.reading import ReviewFile
 from aste.exports.writing import write_table
+from aste.formats.tables.delimited import escape, unescape, write_delimited
+from aste.formats.tables.excel import write_workbook
 
 HOSTILE = [
     "=1+1",

@@ -16,6 +16,10 @@ def say(message: str) -> None:
     _console.print(message)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 class Progress:
     def __init__(self, title: str, total: int | None, done: int, unit: str) -> None:
         self._title, self._total, self._done_before, self._unit = title, total, done, unit

@@ -67,3 +67,4 @@ class Example(Struct, frozen=True):
     document: Document
     sentence: Sentence | None = None  # The data set's own words.
     labels_implicit: bool = False  # Whether opinions without a named aspect were labelled.
+    source: str = ""  # The name of its data set or file.

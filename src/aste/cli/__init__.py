@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from aste.cli import data, evaluate, extract, info, report, reproduce, serve, train
+from aste.cli import data, distill, evaluate, extract, info, label, report, reproduce, serve, train
 from aste.errors import AsteError
 
 app = typer.Typer(
@@ -19,7 +19,9 @@ app = typer.Typer(
 )
 app.command()(extract.extract)
 app.command()(report.report)
+app.command()(label.label)
 app.command()(train.train)
+app.command()(distill.distill)
 app.command()(evaluate.evaluate)
 app.add_typer(data.app, name="data")
 app.command()(reproduce.reproduce)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -20,3 +21,10 @@ Presplit = Annotated[
     bool,
     Option("--presplit", help="Read each text as one sentence of the data's own words, as benchmarks do."),
 ]
+ModelOutput = Annotated[Path, Option("--output", "-o", help="The model folder to write.")]
+Start = Annotated[str | None, Option("--from", help="A model to continue, such as 'default'.")]
+Overrides = Annotated[
+    list[str] | None, Option("--set", help="Change one setting of the recipe.", metavar="KEY=VALUE")
+]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the model in the output folder.")]
+OverwriteFile = Annotated[bool, Option("--overwrite", help="Replace the output file if it exists.")]

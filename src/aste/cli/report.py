@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from aste.cli.options import Column, Device, Encoding, IdColumn, MinScore, Model, NoHeader, Sheet, Threads
 from aste.errors import SettingsError
-from aste.exports.options import ReadOptions
+from aste.formats.tables.options import ReadOptions
 
 
 def report(

@@ -23,6 +23,9 @@ def reproduce(
     encoder: Annotated[
         str | None, Option(help="A Hugging Face encoder in place of the recipes' own.")
     ] = None,
+    model: Annotated[
+        str | None, Option("--model", "-m", help="For table2: score this trained model, and train nothing.")
+    ] = None,
     style: Annotated[Literal["markdown", "latex"], Option("--format")] = "markdown",
     results: Annotated[Path, Option(help="Where finished runs are kept.")] = Path("results"),
     checkpoints: Annotated[Path, Option(help="Where unfinished runs are kept.")] = Path("runs"),
@@ -39,10 +42,16 @@ def reproduce(
         raise SettingsError(f"The paper has no set {unknown[0]}, only {', '.join(V2_SETS)}.")
     if not all(seed.isdecimal() for seed in _items(seeds)):
         raise SettingsError("Seeds are whole numbers, such as --seeds 1,2,3.")
+    if model and (table != "table2" or recipes or encoder or seeds or no_run):
+        raise SettingsError(
+            "--model goes with table2, and without --recipes, --encoder, --seeds or --no-run."
+        )
+    queue = Queue(results, checkpoints, names, list(map(int, _items(seeds))), encoder, device)
     if table == "table1":
         found = [tables.table1(names)]
+    elif model:
+        found = [tables.table2(queue.score_model(model), names)]
     else:
-        queue = Queue(results, checkpoints, names, list(map(int, _items(seeds))), encoder, device)
         rows = _items(recipes) or (["paper"] if table == "table2" else list(published.TABLE3))
         for recipe in [] if no_run else rows:
             queue.run_missing(recipe)

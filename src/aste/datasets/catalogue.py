@@ -1,30 +1,34 @@
-"""The labelled sets that have a name, such as `14res` or `14res:test`."""
+"""The public sets that have a name, such as `14res` or `14res:test`."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from aste.datasets.conventions import without_intensifiers
 from aste.datasets.download import fetch
 from aste.errors import DataError
 from aste.formats.labelled import read_labelled
 from aste.formats.parses import attach_parses
-from aste.formats.research import read_asote_triplet_free, read_memd
+from aste.formats.research import read_amazon, read_asote_triplet_free, read_cebab, read_memd
 from aste.formats.v2 import read_v2
 from aste.schema import Example
 
 SPLITS = ("train", "dev", "test")
 V2_SETS = ("14lap", "14res", "15res", "16res")
+AMAZON_DOMAINS = ("book", "electronics", "fashion", "grocery", "home", "pet", "toy")
 
 
 class DataSet(NamedTuple):
     family: str
     repository: str
-    files: dict[str, str]  # By split.
-    read: Callable[[Path], list[Example]]
+    files: dict[str, str]  # By split. After a #, the part of an archive.
+    read: Callable[..., list[Example]]
     licence: str
     credit: str
     held_out: tuple[str, ...] = ("dev",)  # The splits that pooled training data is cleared of.
+    labelled: bool = True
 
 
 def _normalised(read: Callable[[Path], list[Example]]) -> Callable[[Path], list[Example]]:
@@ -97,9 +101,36 @@ def _data_sets() -> Iterator[tuple[str, DataSet]]:
             ("dev", "test"),
         ),
     )
+    for domain in AMAZON_DOMAINS:
+        yield (
+            f"amazon-{domain}",
+            DataSet(
+                "amazon",
+                "NJUNLP/DMASTE",
+                {"train": f"amazon/{domain}.txt"},
+                read_amazon,
+                "MIT (repository)",
+                "Xu, Yang, Wu, Chen, Zhao and Dai",
+                held_out=(),
+                labelled=False,
+            ),
+        )
+    yield (
+        "cebab",
+        DataSet(
+            "cebab",
+            "CEBaBing/CEBaB",
+            {"train": "CEBaB-v1.1.zip#train_inclusive", "dev": "CEBaB-v1.1.zip#dev"},
+            read_cebab,
+            "CC BY 4.0",
+            "Abraham et al. 2022",
+            labelled=False,
+        ),
+    )
 
 
 CATALOGUE = dict(_data_sets())
+FAMILIES = {data_set.family for data_set in CATALOGUE.values()}
 
 
 class Source(NamedTuple):
@@ -113,17 +144,22 @@ class Source(NamedTuple):
 
     def load(self, *, parses: bool = False) -> list[Example]:
         """With `parses`, V2 sentences carry the Stanford parses that the paper's authors published."""
+        name = Path(self.name).name
+        return [replace(example, source=name) for example in self._read(parses)]
+
+    def _read(self, parses: bool) -> list[Example]:
         if self.split is None:
             return read_labelled(Path(self.name))
         data_set = CATALOGUE[self.name]
-        examples = data_set.read(fetch(data_set.repository, data_set.files[self.split]))
+        file, *part = data_set.files[self.split].split("#")
+        examples = data_set.read(fetch(data_set.repository, file), *part)
         if parses and self.name in V2_SETS:
             path = fetch("TYZY89/D2E2S", f"data/{self.name}/{self.split}_dep_triple_polarity_result.json")
             return attach_parses(examples, path)
         return examples
 
 
-def resolve(data: str, default_split: str | None) -> list[Source]:
+def resolve(data: str, default_split: str | None, *, needs_labels: bool = True) -> list[Source]:
     """A file, a set (`14res`, `14res:dev`), or a family of sets (`v2`, `memd:dev`). No split means all."""
     if Path(data).is_file():
         return [Source(data)]
@@ -132,6 +168,8 @@ def resolve(data: str, default_split: str | None) -> list[Source]:
     members = [key for key, data_set in CATALOGUE.items() if name.lower() in (key, data_set.family)]
     if not members:
         raise DataError(f"'{data}' is neither a file nor a data set. `aste data list` shows the sets.")
+    if needs_labels and not CATALOGUE[members[0]].labelled:
+        raise DataError(f"{name} is text without triplets. `aste distill` can learn from it.")
     sources = [
         Source(member, own) for member in members for own in CATALOGUE[member].files if split in (own, None)
     ]

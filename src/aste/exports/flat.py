@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from aste.exports.options import Record
 from aste.formats.files import located
 from aste.formats.jsonl import document_from_record
+from aste.formats.tables.options import Record
 from aste.formats.word_labels import read_sentiment
 from aste.schema import Document
 

@@ -16,11 +16,11 @@ from filelock import FileLock, Timeout
 from aste.config import ModelConfig
 from aste.errors import DataError, SettingsError
 from aste.exports.reading import ReviewFile
-from aste.exports.tally import Tally, counted
+from aste.exports.tally import Tally
 from aste.exports.writing import LINE_FORMATS, output_format, write_table
 from aste.extractor import Extractor
 from aste.formats.jsonl import from_json, to_json
-from aste.progress import Progress, say
+from aste.progress import Progress, counted, say
 from aste.schema import Document
 from aste.storage import beside, check_output, replacing
 

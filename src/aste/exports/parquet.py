@@ -12,9 +12,9 @@ from typing import Any
 import duckdb
 
 from aste.errors import DataError
-from aste.exports.options import Findings, ReadOptions, Record
 from aste.formats.files import open_bytes
 from aste.formats.jsonl import to_json
+from aste.formats.tables.options import Findings, ReadOptions, Record
 from aste.text.words import without_surrogates
 
 _NATIVE = ("varchar", "boolean", "double", "tinyint", "smallint", "integer", "bigint")

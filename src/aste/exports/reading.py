@@ -7,24 +7,24 @@ from itertools import chain, islice
 from pathlib import Path
 
 from aste.errors import DataError
-from aste.exports.columns import id_column, is_text_name, name_key, named_column, text_column
-from aste.exports.delimited import unescape
 from aste.exports.flat import from_table, is_results_table
-from aste.exports.options import Findings, ReadOptions, Record
 from aste.formats.files import ending, located, open_text
 from aste.formats.jsonl import document_from_record
+from aste.formats.tables.columns import id_column, is_text_name, name_key, named_column, text_column
+from aste.formats.tables.delimited import unescape
+from aste.formats.tables.options import Findings, ReadOptions, Record
 from aste.schema import Document
 
 Reader = Callable[[Path, ReadOptions, Findings], Iterator[Record]]
 
 # Module and function, imported on use: some of their libraries take a while to load.
 _READERS = {
-    **dict.fromkeys(("csv", "tsv", "tab"), ("delimited", "read_delimited")),
-    **dict.fromkeys(("xlsx", "xlsm", "xls", "ods"), ("excel", "read_workbook")),
-    **dict.fromkeys(("jsonl", "ndjson"), ("records", "read_json_lines")),
-    **dict.fromkeys(("txt", "text", "md", ""), ("records", "read_lines")),
-    "json": ("records", "read_json"),
-    "parquet": ("parquet", "read_parquet"),
+    **dict.fromkeys(("csv", "tsv", "tab"), ("formats.tables.delimited", "read_delimited")),
+    **dict.fromkeys(("xlsx", "xlsm", "xls", "ods"), ("formats.tables.excel", "read_workbook")),
+    **dict.fromkeys(("jsonl", "ndjson"), ("exports.records", "read_json_lines")),
+    **dict.fromkeys(("txt", "text", "md", ""), ("exports.records", "read_lines")),
+    "json": ("exports.records", "read_json"),
+    "parquet": ("exports.parquet", "read_parquet"),
 }
 _SAMPLE_RECORDS = 500
 
@@ -52,7 +52,7 @@ class ReviewFile:
     def __iter__(self) -> Iterator[Document]:
         findings = self.findings = Findings()
         module, function = _READERS[self.kind]
-        read: Reader = getattr(import_module(f"aste.exports.{module}"), function)
+        read: Reader = getattr(import_module(f"aste.{module}"), function)
         records = read(self.path, self.options, findings)
         sample = list(islice(records, _SAMPLE_RECORDS))
         names = list({name: None for record in sample for name in record})
@@ -62,11 +62,13 @@ class ReviewFile:
         own_choice = self.options.column not in (None, "text")
         if is_results_table(names) and not own_choice:
             findings.has_triplets = True
-            return from_table(map(_unescaped, records) if module == "delimited" else records, str(self.path))
+            return from_table(
+                map(_unescaped, records) if function == "read_delimited" else records, str(self.path)
+            )
         if {"text", "triplets"} <= set(names) <= set(Document.__struct_fields__) and not own_choice:
             findings.has_triplets = True
             return self._saved(records)
-        if module == "records":
+        if module == "exports.records":
             names = list({name_key(name): name for name in reversed(names)}.values())[::-1]
         file, options = str(self.path), self.options
         column = (

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from aste.errors import DataError
-from aste.exports.columns import listed
-from aste.exports.options import Findings, ReadOptions, Record
 from aste.formats.files import bounded_lines, located, open_text
+from aste.formats.tables.columns import listed
+from aste.formats.tables.options import Findings, ReadOptions, Record
 
 MAX_NESTING = 100
 

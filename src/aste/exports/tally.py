@@ -3,15 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from aste.exports.options import Findings
+from aste.formats.tables.options import Findings
+from aste.progress import counted
 from aste.schema import Document
 from aste.text.language import other_language
 
 _IDS_SHOWN = 5
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 class Tally:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from aste.errors import SettingsError
-from aste.exports.delimited import write_delimited
 from aste.exports.flat import TYPES, meta_columns, table_name, to_table
+from aste.formats.tables.delimited import write_delimited
 from aste.schema import Document
 
 LINE_FORMATS = ("jsonl", "ndjson")
@@ -28,7 +28,7 @@ def write_table(
     columns = meta_columns(documents())
     own_types = {table_name(name): own for name, own in types.items()} | TYPES
     if kind == "xlsx":
-        from aste.exports.excel import write_workbook
+        from aste.formats.tables.excel import write_workbook
 
         write_workbook(lambda: to_table(documents(), columns, nested=False), path, own_types)
     elif kind == "parquet":

@@ -20,6 +20,7 @@ Parsed = TypeVar("Parsed")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _ASCII = bytes(range(128))
 MAX_TEXT_CHARACTERS = 50_000_000  # In one line or cell.
+MAX_JSON_BYTES = 256 << 20  # Of labelled data that is read whole.
 
 
 def ending(path: Path) -> str:

@@ -30,6 +30,12 @@ class Run(msgspec.Struct, kw_only=True):
     scores: dict[str, dict[str, float]]  # For "dev" and "test".
     predictions: list[list[Prediction]]  # For each test line, in order.
 
+    @property
+    def extra_data(self) -> bool:
+        """Whether the model learnt from more than this set's train split."""
+        data = self.training["data"]
+        return data["train"] != [f"{self.set}:train"] or "unlabelled" in data or "continues" in self.training
+
 
 def write_run(run: Run, path: Path) -> None:
     """Indented, but with the predictions on one line."""

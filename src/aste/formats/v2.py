@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from aste.formats.files import parse_lines
-from aste.formats.word_labels import WordRange, example_from_words
+from aste.formats.word_labels import WordRange, example_from_words, to_words
 from aste.schema import Example
 
 # Greedy, so that "####" inside the text stays text.
@@ -20,6 +20,16 @@ def read_v2(path: Path) -> list[Example]:
     examples = list(parse_lines(path, _parse))
     implicit = any(t.aspect is None for example in examples for t in example.document.triplets)
     return [replace(example, labels_implicit=implicit) for example in examples]
+
+
+def is_v2(line: str) -> bool:
+    return bool(_LINE.fullmatch(line))
+
+
+def v2_line(example: Example) -> str:
+    words, labels = to_words(example)
+    listed = [(list(range(*a)) if a else [-1], list(range(*o)), s[:3].upper()) for a, o, s in labels]
+    return f"{' '.join(words)}####{listed}"
 
 
 def _parse(line: str, number: int) -> Example:

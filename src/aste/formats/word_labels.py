@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from aste.schema import SENTIMENTS, Document, Example, Sentence, Sentiment, Span, Triplet
-from aste.text.words import split_on_spaces
+from aste.text.words import split_on_spaces, split_words, without_surrogates, words_touched
 
 WordRange = tuple[int, int]  # End exclusive.
 WordTriplet = tuple[WordRange | None, WordRange, str]
@@ -35,3 +35,19 @@ def example_from_words(
     sentence = split_on_spaces(text)
     document = Document(id=str(number), text=text, triplets=from_words(text, sentence, labels))
     return Example(document, sentence, labels_implicit)
+
+
+def to_words(example: Example) -> tuple[list[str], list[WordTriplet]]:
+    """The words as they stand in the text, and the labels over them."""
+    text = without_surrogates(example.document.text)
+    sentence = example.sentence or split_words(text)
+
+    def words(span: Span) -> WordRange:
+        return words_touched(sentence, span.start, span.end)
+
+    labels: list[WordTriplet] = [
+        (words(t.aspect) if t.aspect else None, words(t.opinion), t.sentiment)
+        for t in example.document.triplets
+    ]
+    # An accent can attach to a space, and a word here must hold none.
+    return ["".join(text[start:end].split()) for start, end in sentence.offsets], labels

@@ -15,10 +15,10 @@ import ray.data
 
 from aste.errors import DataError, SettingsError
 from aste.exports.job import announce, fingerprint, sum_up
-from aste.exports.options import ReadOptions
 from aste.exports.reading import ReviewFile, is_readable
 from aste.exports.tally import Tally
 from aste.formats.jsonl import from_json, to_json
+from aste.formats.tables.options import ReadOptions
 from aste.integrations.ray import BATCH_REVIEWS, ExtractorActor, map_with_extractors, room_for_actors
 from aste.model_folder import ModelFolder, find_model
 from aste.progress import Progress, say

@@ -8,6 +8,9 @@ from torch import Tensor, nn
 from aste.contract import NO_ASPECT, PADDING
 from aste.nn.masking import IMPOSSIBLE
 from aste.nn.network import Reading
+from aste.nn.spans import NONE, OPINION
+
+_LENIENCE = 0.85  # Short of 1, since nothing else shows that a sentence can be free of opinion.
 
 
 class Targets(NamedTuple):
@@ -23,7 +26,13 @@ class Targets(NamedTuple):
 
 def span_loss(reading: Reading, targets: Targets) -> Tensor:
     """Eq 24, for the average sentence."""
-    entropy = -(targets.spans * reading.spans.logits.log_softmax(-1)).sum(-1)  # [B, S]
+    log_probabilities = reading.spans.logits.log_softmax(-1)
+    entropy = -(targets.spans * log_probabilities).sum(-1)  # [B, S]
+    if (reading.aspects.span == NO_ASPECT).any():
+        # Where implicit aspects were not labelled, a text without triplets may be "Love it!".
+        unsure = ~targets.labels_implicit & (targets.sentiments.sum((1, 2)) == 0)  # [B]
+        lenient = -log_probabilities[..., [NONE, OPINION]].logsumexp(-1)
+        entropy = entropy.lerp(lenient, _LENIENCE * unsure[:, None])
     return (entropy * reading.spans.valid).sum(1).mean()
 
 

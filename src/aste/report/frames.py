@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 from aste.errors import MissingExtraError, SettingsError
 from aste.exports.flat import meta_columns, to_table
-from aste.exports.options import ReadOptions
 from aste.exports.reading import ReviewFile
+from aste.formats.tables.options import ReadOptions
 from aste.highlighting import render
 from aste.report.mentions import Mentions
 from aste.report.summary import TopicSummary, summarise

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from aste.errors import DataError
-from aste.exports.columns import name_key, named_column
 from aste.exports.flat import meta_columns
-from aste.exports.tally import counted
 from aste.formats.jsonl import to_json
+from aste.formats.tables.columns import name_key, named_column
 from aste.highlighting import TEMPLATES, render
+from aste.progress import counted
 from aste.report.dates import DateOrder
 from aste.report.facets import Column, Facet, UnusableColumnError
 from aste.report.mentions import Mentions

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from aste.formats.files import ending
+from aste.formats.files import ending, read_text
 from aste.formats.jsonl import read_documents
-from aste.formats.labelled import read_labelled
+from aste.formats.labelled import is_doccano, read_labelled
 from aste.formats.runs import read_run_predictions
 from aste.highlighting import render
 from aste.metrics.mistakes import count_mistakes, verdicts
@@ -18,9 +18,9 @@ from aste.schema import Document, Example
 def read_predictions(path: Path, gold: Sequence[Example]) -> list[Document]:
     """A run's JSON, our JSON Lines, or any labelled format."""
     match ending(path):
-        case "json":
+        case "json" if read_text(path).lstrip().startswith("{"):
             return read_run_predictions(path, gold)
-        case "jsonl" | "ndjson":
+        case "jsonl" | "ndjson" if not is_doccano(path):
             return read_documents(path)
     return [example.document for example in read_labelled(path)]
 

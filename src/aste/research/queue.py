@@ -28,7 +28,7 @@ class Queue:
         runs = []
         for path in (path for pattern in patterns for path in sorted(folder.glob(pattern))):
             runs.append(run := read_run(path))
-            if msgspec.convert(run.settings, Recipe) != self._recipe(recipe, run.seed):
+            if not run.extra_data and msgspec.convert(run.settings, Recipe) != self._recipe(recipe, run.seed):
                 raise SettingsError(
                     f"{path} was made with other settings than recipe {recipe} has now. "
                     "Delete it, or choose another folder with --results."
@@ -55,6 +55,28 @@ class Queue:
                     checkpoint.unlink(missing_ok=True)
             except Timeout:
                 say(f"Another process is running {name} on {data_set} with seed {seed}.")
+
+    def score_model(self, model: str) -> list[Run]:
+        """The runs of a model that is trained already, under its folder's name. Each is scored once."""
+        from aste.loading import load
+        from aste.research.recording import score_run
+
+        extractor = load(model, device="cpu" if self.device == "auto" else self.device)
+        config, name, runs = extractor.config, Path(model).resolve().name, []
+        record = config.training
+        settings = {
+            "network": msgspec.to_builtins(config.network),
+            "first": record.get("first"),
+            "training": record["settings"],
+        }
+        for data_set in self.sets:
+            path = self.results / name / f"{data_set}-seed{record['settings']['seed']}.json"
+            if not path.exists():
+                write_run(score_run(name, extractor, data_set, settings), path)
+            runs.append(run := read_run(path))
+            if run.training["calibration"] != msgspec.to_builtins(config.calibration):
+                raise SettingsError(f"{path} is another model's. Choose another folder with --results.")
+        return runs
 
     def _recipe(self, recipe: str, seed: int) -> Recipe:
         encoder = [f"encoder={self.encoder}"] if self.encoder else []

@@ -45,8 +45,9 @@ def _spread(values: Sequence[float]) -> str:
 
 def _method(runs: Sequence[Run]) -> str:
     encoders = ", ".join(sorted({run.settings["network"]["encoder"] for run in runs})) or "no run yet"
+    data = "with extra data" if any(run.extra_data for run in runs) else "no extra data"
     return (
-        f"Ours: {encoders}, no extra data, epoch and threshold chosen on dev; ± is the standard deviation "
+        f"Ours: {encoders}, {data}, epoch and threshold chosen on dev; ± is the standard deviation "
         "over seeds. The paper's: BERT-base, best epoch on test."
     )
 

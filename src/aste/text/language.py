@@ -1,4 +1,7 @@
-"""Spotting text that is mostly in another language than the model's."""
+"""Telling languages apart, to spot text that is mostly in another language than the model's."""
+
+from collections.abc import Iterable
+from itertools import islice
 
 import pycld2
 import regex
@@ -19,3 +22,10 @@ def other_language(text: str, language: str) -> str | None:
     if any(other == language and share >= 40 for _, other, share, _ in others):
         return None
     return name.replace("_", " ").title()
+
+
+def main_language(texts: Iterable[str]) -> str | None:
+    """The code of the language that most of the texts are in."""
+    sample = _UNREADABLE.sub(" ", " ".join(text[:_SAMPLE_CHARACTERS] for text in islice(texts, 500)))
+    code = pycld2.detect(sample, isPlainText=True)[2][0][1].partition("-")[0]
+    return None if code in _NO_EVIDENCE else code

@@ -44,3 +44,7 @@ def _stretches(text: str) -> Iterator[tuple[int, int]]:
             yield start, cut.end()
             start = cut.end()
         yield start, end
+
+
+def sentence_texts(text: str, language: str = "en") -> Iterator[str]:
+    return (text[s.offsets[0][0] : s.offsets[-1][1]] for s in split_sentences(text, language))

@@ -2,6 +2,7 @@
 
 import html
 import unicodedata
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
 
 import regex
@@ -50,6 +51,12 @@ def split_words(text: str, start: int = 0, end: int | None = None) -> Sentence:
 def split_on_spaces(text: str) -> Sentence:
     """The words of a text that a data set has already split."""
     return _sentence(list(_UNBROKEN.finditer(text)))
+
+
+def words_touched(sentence: Sentence, start: int, end: int) -> tuple[int, int]:
+    """The range of the words that overlap `start:end` of the text."""
+    first = bisect_right(sentence.offsets, start, key=lambda word: word[1])
+    return first, bisect_left(sentence.offsets, end, key=lambda word: word[0])
 
 
 def _sentence(matches: list["regex.Match[str]"]) -> Sentence:

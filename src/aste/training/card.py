@@ -1,15 +1,19 @@
 """The model card, written from what training recorded."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from aste.config import ModelConfig
 from aste.datasets.catalogue import CATALOGUE
 
+Record = dict[str, Any]
+_ROLES = {"train": "labels", "unlabelled": "text, model-labelled by the teacher"}
+
 
 def model_card(config: ModelConfig) -> str:
     record = config.training
     implicit = "are found too" if config.network.implicit_aspects else "are not found"
-    dev = record["dev"]
+    dev, notes = record["dev"], "".join(f"\n- {note}" for note in record["notes"])
     return f"""---
 library_name: aste
 language: {config.language}
@@ -23,7 +27,7 @@ Syntax: `{config.network.syntax}`. Opinions that name no aspect {implicit}.
 
 ## Training data
 
-{record["texts"]["train"]:,} texts. {" ".join(record["notes"])}
+{record["texts"]["train"]:,} texts.{notes}
 
 {_sources(record)}
 
@@ -35,18 +39,40 @@ On {record["texts"]["dev"]:,} dev texts: precision {dev["precision"]:.1f}, recal
 F1 {dev["f1"]:.1f}, at a minimum score of {config.calibration.min_score}. The epoch, the calibration and
 that threshold were chosen on the same texts, so expect less on new ones, and less again in other domains.
 `config.json` has every setting.
+
+{_by_source(record)}
+
+## Known weaknesses
+
+- A complaint with no opinion word ("It died in a week") has no triplet, so it is missed.
+- An aspect is paired only with opinions in its own sentence.
+- A score estimates the chance of an exact match on text like the dev data. It is less reliable elsewhere.
 """
 
 
-def _sources(record: dict[str, Any] | None) -> str:
-    """Of this run and of those that it continues."""
-    rows: dict[tuple[str, str], list[str]] = {}
-    while record:
-        for source in record["data"]["train"]:
-            known = CATALOGUE.get(source.partition(":")[0])
-            rows.setdefault((known.licence, known.credit) if known else ("unknown", "unknown"), []).append(
-                source
-            )
-        record = record["continues"]
-    lines = [f"| {', '.join(names)} | {licence} | {credit} |" for (licence, credit), names in rows.items()]
-    return "\n".join(["| Data | Licence as stated | Labelled by |", "|---|---|---|", *lines])
+def _lineage(record: Record | None) -> Iterator[Record]:
+    """This run, those that it continues, and their teachers."""
+    if record:
+        yield record
+        yield from _lineage(record.get("continues"))
+        yield from _lineage(record.get("teacher"))
+
+
+def _sources(record: Record) -> str:
+    rows: dict[tuple[str, str, str], dict[str, None]] = {}
+    for run in _lineage(record):
+        for role, used in _ROLES.items():
+            for source in run["data"].get(role, ()):
+                known = CATALOGUE.get(source.partition(":")[0])
+                terms = (known.licence, known.credit) if known else ("unknown", "unknown")
+                rows.setdefault((used, *terms), {})[source.removesuffix(":train")] = None
+    lines = [f"| {', '.join(names)} | {' | '.join(cells)} |" for cells, names in rows.items()]
+    return "\n".join(["| Data | Used for its | Licence as stated | Credit |", "|---|---|---|---|", *lines])
+
+
+def _by_source(record: Record) -> str:
+    lines = [
+        f"| {name} | {own['texts']:,} | {own['f1']:.1f} | {own['explicit_f1']:.1f} |"
+        for name, own in record["dev_by_source"].items()
+    ]
+    return "\n".join(["| Dev set | Texts | F1 | F1 without implicit aspects |", "|---|---|---|---|", *lines])

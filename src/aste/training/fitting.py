@@ -9,17 +9,19 @@ import torch
 from msgspec.structs import replace
 
 from aste.backends.torch import find_device
-from aste.config import NetworkSettings
+from aste.config import Calibration
 from aste.datasets.pooling import TrainingData
-from aste.errors import DataError, MissingExtraError, ModelError
+from aste.errors import DataError
+from aste.metrics.scoring import compare, score
 from aste.model_folder import ModelFolder
 from aste.nn.weights import from_stored, to_stored
-from aste.parsing import Parser
 from aste.progress import say
-from aste.training.lessons import Lesson, make_lessons
+from aste.schema import Example
+from aste.storage import beside
 from aste.training.loop import Loop
 from aste.training.model import Model, continued_model, new_model
 from aste.training.optimiser import training_dtype
+from aste.training.preparing import check_repeats, narrow, prepare_lessons, settle_language, settle_syntax
 from aste.training.recipe import Recipe
 
 
@@ -37,19 +39,23 @@ def fit(
         say(note)
     if not any(example.document.triplets for example in data.dev):
         raise DataError("The dev data has no triplet, so it cannot tell a good model from a bad one.")
-    network, parser = _settle_syntax(recipe.network, data, continued=start is not None)
+    network, parser = settle_syntax(recipe.network, data, continued=start is not None)
     if any(t.aspect is None for example in data.train for t in example.document.triplets):
         network = replace(network, implicit_aspects=True)
+    language = settle_language(settings.language, data)
     torch.manual_seed(settings.seed)
-    model = (
-        continued_model(start, network, settings.language) if start else new_model(network, settings.language)
-    )
+    model = continued_model(start, network, language) if start else new_model(network, language)
     model.network.to(target)
-    lessons = _lessons(model, data, parser, presplit=settings.presplit)
+    lessons = prepare_lessons(model, data, parser, presplit=settings.presplit)
 
-    everything = (network, settings, data.train, data.dev, start and start.config.checksums)
-    fingerprint = hashlib.sha256(ascii(everything).encode()).hexdigest()
-    history = Loop(model, lessons, data.dev, settings).run(checkpoint, fingerprint)
+    check_repeats(recipe, lessons)
+    if width := settings.feed_forward_width:
+        narrow(model, lessons, width)
+
+    digest = hashlib.sha256(ascii((network, data.train, data.dev, start and start.config.checksums)).encode())
+    for stage, path in zip(recipe.stages, checkpoints(checkpoint)[-len(recipe.stages) :], strict=True):
+        digest.update(ascii(stage).encode())
+        history = Loop(model, lessons, data.dev, stage).run(path, digest.hexdigest())
 
     # Calibrate the weights as they will be stored.
     stored = to_stored(model.network.state_dict(), int8=settings.storage == "int8")
@@ -58,60 +64,37 @@ def fit(
     say(f"Kept epoch {history.best_epoch}: dev F1 {counts.f1:.2f}, minimum score {calibration.min_score}.")
     record = {
         "settings": msgspec.to_builtins(settings),
+        "first": msgspec.to_builtins(recipe.first),
         "data": {role: [Path(name).name for name in names] for role, names in data.sources.items()},
         "texts": {"train": len(data.train), "dev": len(data.dev)},
         "notes": data.notes,
         "dev": counts.summary(),
+        "dev_by_source": _by_source(model, calibration, data.dev, presplit=settings.presplit),
         "dev_f1_by_epoch": history.dev_f1,
         "best_epoch": history.best_epoch,
         "device": target.type,
         "dtype": str(training_dtype(settings.precision, target)).removeprefix("torch."),
         "versions": {name: version(name) for name in ("aste", "torch", "transformers", "tokenizers", "numpy")}
         | (parser.versions if parser else {}),
+        "teacher": data.teacher,
         "continues": start and start.config.training,
     }
     model.config = replace(model.config, calibration=calibration, training=record)
     return model
 
 
-def _settle_syntax(
-    network: NetworkSettings, data: TrainingData, *, continued: bool
-) -> tuple[NetworkSettings, Parser | None]:
-    """The source of syntax that can be had, and the parser for the training data if one is needed."""
-    if not network.uses_syntax or network.syntax == "neighbours":
-        return network, None
-    if network.syntax == "given":
-        if not all(example.sentence and example.sentence.heads for example in (*data.train, *data.dev)):
-            raise DataError(
-                "Syntax 'given' needs parses: put a .conllu file of the same name beside the data."
-            )
-        return network, None
-    if network.syntax == "learned" and not network.parser:
-        return (network if continued else replace(network, syntax="neighbours")), None
-    try:
-        return network, Parser(network.parser)
-    except (MissingExtraError, ModelError) as error:
-        if network.syntax == "parser":
-            raise
-        instead = "keeps the syntax it has learned" if continued else "links neighbouring words instead"
-        say(f"No parser, so the model {instead}. {error}")
-        return (network if continued else replace(network, syntax="neighbours")), None
+def _by_source(
+    model: Model, calibration: Calibration, dev: list[Example], *, presplit: bool
+) -> dict[str, dict[str, float]]:
+    figures = {}
+    for source in dict.fromkeys(example.source for example in dev if example.document.triplets):
+        own = [example for example in dev if example.source == source]
+        found = list(model.extractor(calibration).annotate_examples(own, presplit=presplit))
+        every, explicit = (score(compare(own, found, explicit_only=only)).f1 for only in (False, True))
+        figures[source] = {"texts": len(own), "f1": every, "explicit_f1": explicit}
+    return figures
 
 
-def _lessons(model: Model, data: TrainingData, parser: Parser | None, *, presplit: bool) -> list[Lesson]:
-    config = model.config
-    lessons, flaws = make_lessons(
-        data.train,
-        model.featurizer(),
-        config.network.max_span_words,
-        presplit=presplit,
-        language=config.language,
-    )
-    for reason, count in flaws.items():
-        say(f"{count} training triplets {reason}.")
-    if not any(lesson.labels for lesson in lessons):
-        raise DataError("The training data has no triplet to learn from.")
-    if parser is None:
-        return lessons
-    parsed = parser.parse([lesson.window for lesson in lessons])
-    return [lesson._replace(window=window) for lesson, window in zip(lessons, parsed, strict=True)]
+def checkpoints(checkpoint: Path) -> list[Path]:
+    """Of a recipe's first stage, and of its last."""
+    return [beside(checkpoint, "first"), checkpoint]

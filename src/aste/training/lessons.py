@@ -1,6 +1,5 @@
 """From labelled examples to windows with labels in words, and from those to the network's targets."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from aste.features import Featurizer, Window
 from aste.formats.word_labels import WordRange
 from aste.schema import SENTIMENTS, Example, Sentence, Span, Triplet
 from aste.text.sentences import split_sentences
+from aste.text.words import words_touched
 
 TOO_WIDE = "have a span of more words than max_span_words"
 APART = "have their spans in different sentences or windows, or on no word"
@@ -29,6 +29,7 @@ class Lesson(NamedTuple):
     window: Window
     labels: list[Label]
     labels_implicit: bool
+    source: str = ""
 
 
 def _words_of(span: Span, sentence: Sentence) -> WordRange | None:
@@ -37,8 +38,7 @@ def _words_of(span: Span, sentence: Sentence) -> WordRange | None:
     start, end = span.start + margin, span.start + len(span.text.rstrip())
     if start < sentence.offsets[0][0] or end > sentence.offsets[-1][1]:
         return None
-    first = bisect_right(sentence.offsets, start, key=lambda word: word[1])
-    last = bisect_left(sentence.offsets, end, key=lambda word: word[0])
+    first, last = words_touched(sentence, start, end)
     return (first, last) if first < last else None
 
 
@@ -78,7 +78,7 @@ def make_lessons(
                         outcome[triplet] = _flaw(triplet, label, window.sentence, max_span_words)
                         if outcome[triplet] != TOO_WIDE:
                             labels.append(label)
-                lessons.append(Lesson(window, labels, example.labels_implicit))
+                lessons.append(Lesson(window, labels, example.labels_implicit, example.source))
         flaws.update(filter(None, outcome.values()))
     return lessons, flaws
 
@@ -104,12 +104,3 @@ def target_arrays(lessons: Sequence[Lesson], max_span_words: int) -> tuple[np.nd
     total = kinds.sum(-1, keepdims=True)
     spans = np.concatenate([np.maximum(1 - total, 0), kinds / np.maximum(total, 1)], -1)
     return spans, *ends, sentiments, np.array([lesson.labels_implicit for lesson in lessons]), heads
-
-
-def epoch_batches(lessons: Sequence[Lesson], size: int, seed: int, epoch: int) -> list[list[Lesson]]:
-    """Shuffled batches of similar length. Noise on the lengths gives a lesson new company each epoch."""
-    generator = np.random.default_rng([seed, epoch])
-    lengths = np.array([lesson.window.piece_count for lesson in lessons])
-    order = np.argsort(lengths * generator.uniform(0.85, 1.15, len(lessons)))
-    starts = generator.permutation(np.arange(0, len(lessons), size))
-    return [[lessons[index] for index in order[start : start + size]] for start in starts]

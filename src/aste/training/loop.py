@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
+from random import Random
 
 import torch
 from torch import Tensor
@@ -15,14 +16,16 @@ from aste.nn.losses import Targets, total_loss
 from aste.progress import Progress, say
 from aste.schema import Example
 from aste.training.checkpoint import History, Tensors, load_checkpoint, save_checkpoint
-from aste.training.lessons import Lesson, epoch_batches, target_arrays
+from aste.training.lessons import Lesson, target_arrays
 from aste.training.model import Model
+from aste.training.noise import roughened
 from aste.training.optimiser import Optimiser
 from aste.training.recipe import TrainingSettings
+from aste.training.sampling import epoch_batches, epoch_lessons
 
 _SECONDS_BETWEEN_CHECKPOINTS = 180
 _STEPS_BETWEEN_TRIMS = 10
-_LARGE_BATCH_VALUES = 600_000  # In one layer's output. With BERT-base, 16 sentences of 50 pieces.
+_LONG_SENTENCE_VALUES = 37_500  # In one layer's output. With BERT-base, 50 pieces.
 
 
 class Loop:
@@ -31,7 +34,7 @@ class Loop:
     ) -> None:
         self._model, self._lessons, self._dev, self._settings = model, lessons, dev, settings
         self._featurizer = model.featurizer()
-        self._epoch_steps = -(-len(lessons) // settings.batch_size)
+        self._epoch_steps = -(-len(epoch_lessons(lessons, settings.repeats, 0)) // settings.batch_size)
         self._steps = self._epoch_steps * settings.epochs
         self._optimiser = Optimiser(model.network, settings, self._steps)
         self._weights: Tensors = dict(self._optimiser.weights)
@@ -45,7 +48,7 @@ class Loop:
         saved_at = time.monotonic()
         with Progress("Training", self._steps, history.step, "steps") as progress:
             for epoch in range(history.step // self._epoch_steps, settings.epochs):
-                batches = epoch_batches(self._lessons, settings.batch_size, settings.seed, epoch)
+                batches = epoch_batches(self._epoch(epoch), settings.batch_size, settings.seed, epoch)
                 self._model.network.train()
                 for batch in batches[history.step % self._epoch_steps :]:
                     self._step(batch, history)
@@ -59,12 +62,20 @@ class Loop:
         _assign(self._weights, self._best)
         return history
 
+    def _epoch(self, epoch: int) -> list[Lesson]:
+        settings = self._settings
+        random = Random(f"{settings.seed} {epoch}")
+        return [
+            roughened(lesson, self._featurizer, random) if random.random() < settings.noise else lesson
+            for lesson in epoch_lessons(self._lessons, settings.repeats, epoch)
+        ]
+
     def _step(self, batch: list[Lesson], history: History) -> None:
         started = time.perf_counter()
         torch.manual_seed(self._settings.seed * 1_000_003 + history.step)  # So no generator need be saved.
         encoder = self._model.network.encoder
-        values = len(batch) * max(lesson.window.piece_count for lesson in batch) * encoder.width
-        large = values > _LARGE_BATCH_VALUES and encoder.transformer.supports_gradient_checkpointing
+        values = max(lesson.window.piece_count for lesson in batch) * encoder.width
+        large = values > _LONG_SENTENCE_VALUES and encoder.transformer.supports_gradient_checkpointing
         with encoder.recomputing() if large else nullcontext():
             self._optimiser.step(history.step, partial(self._loss, batch))
         history.step += 1

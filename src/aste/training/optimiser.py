@@ -22,13 +22,23 @@ def training_dtype(precision: str, device: torch.device) -> torch.dtype:
     return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
+def _layer_of(name: str, outside: int) -> int:
+    """The layer of an encoder's weight: -1 for embeddings, and `outside` for the rest."""
+    layer = _LAYER_NUMBER.search(name)
+    return int(layer[1]) if layer else -1 if "embeddings" in name else outside
+
+
 class Optimiser:
     def __init__(self, network: D2E2S, settings: TrainingSettings, steps: int) -> None:
         self._settings, self._steps = settings, steps
         self._device = next(network.parameters()).device
         self.dtype = training_dtype(settings.precision, self._device)
+        network.requires_grad_(True)  # An earlier stage may have frozen other weights.
         # Frozen word embeddings make a step cheaper, and keep unseen words in line with seen ones.
         self._embeddings = network.encoder.transformer.get_input_embeddings().requires_grad_(False)
+        for name, weight in network.encoder.named_parameters():
+            if settings.frozen_layers and _layer_of(name, settings.frozen_layers) < settings.frozen_layers:
+                weight.requires_grad_(False)
         self.weights = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
         self._adam = torch.optim.AdamW(self._groups(network), fused=True)
         self._scaler = torch.GradScaler(self._device.type, enabled=self.dtype == torch.float16)
@@ -40,8 +50,7 @@ class Optimiser:
         for name, weight in self.weights.items():
             rate = settings.head_rate
             if name.startswith("encoder."):
-                layer = _LAYER_NUMBER.search(name)
-                above = depth - 1 - int(layer[1]) if layer else depth * ("embeddings" in name)
+                above = depth - 1 - _layer_of(name, depth - 1)
                 rate = settings.encoder_rate * settings.layer_decay**above
             groups.setdefault((rate, settings.weight_decay * (weight.dim() > 1)), []).append(weight)
         return [{"params": w, "peak": rate, "weight_decay": decay} for (rate, decay), w in groups.items()]

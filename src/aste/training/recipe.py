@@ -1,5 +1,6 @@
 """Recipes: every setting of a training run, in TOML."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -9,7 +10,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from aste.config import NetworkSettings, Positive, Share, Weight
+from aste.config import Count, NetworkSettings, Positive, Share, Weight
 from aste.errors import SettingsError
 
 RECIPES = Path(__file__).with_name("recipes")
@@ -34,11 +35,20 @@ class TrainingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     precision: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
     storage: Literal["float32", "int8"] = "float32"
     language: str = "en"
+    repeats: dict[str, Annotated[float, Meta(ge=0, le=100)]] = {}
+    noise: Share = 0.0
+    frozen_layers: Count = 0
+    feed_forward_width: Count = 0
 
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     network: NetworkSettings = NetworkSettings()
     training: TrainingSettings = TrainingSettings()
+    first: TrainingSettings | None = None  # A stage before `training`, for a model that starts untrained.
+
+    @property
+    def stages(self) -> list[TrainingSettings]:
+        return [self.first, self.training] if self.first else [self.training]
 
     def __post_init__(self) -> None:
         if self.network.syntax == "given" and not self.training.presplit:
@@ -56,19 +66,28 @@ def load_recipe(name: str, overrides: Sequence[str] = (), network: NetworkSettin
     tables = _read_tables(name, Path(), ())
     if network is not None:
         tables["network"] = msgspec.to_builtins(network)
+        tables.pop("first", None)
     for override in overrides:
-        key, equals, value = (part.strip() for part in override.partition("="))
-        if not equals:
-            raise SettingsError(f"'{override}' is not KEY=VALUE.")
-        key = key.rpartition(".")[2]
-        if key not in _TABLE_OF:
-            close = "".join(f" Did you mean {other}?" for other in get_close_matches(key, _TABLE_OF, 1))
-            raise SettingsError(f"There is no setting '{key}'.{close}")
-        tables.setdefault(_TABLE_OF[key], {})[key] = value.strip("'\"")
+        _override(tables, override)
+    if "first" in tables:
+        tables["first"] = tables.get("training", {}) | tables["first"]
     try:
         return msgspec.convert(tables, Recipe, strict=False)
     except msgspec.ValidationError as error:
         raise SettingsError(f"Recipe {name}: {error}") from error
+
+
+def _override(tables: Tables, override: str) -> None:
+    key, equals, value = (part.strip().strip("'\"") for part in override.partition("="))
+    if not equals:
+        raise SettingsError(f"'{override}' is not KEY=VALUE.")
+    in_first = key.startswith("first.")
+    key, _, entry = re.sub(r"^(network|training|first)\.", "", key).partition(".")
+    if key not in _TABLE_OF:
+        close = "".join(f" Did you mean {other}?" for other in get_close_matches(key, _TABLE_OF, 1))
+        raise SettingsError(f"There is no setting '{key}'.{close}")
+    table = tables.setdefault("first" if in_first else _TABLE_OF[key], {})
+    table[key] = table.get(key, {}) | {entry: value} if key == "repeats" and entry else value
 
 
 def _read_tables(name: str, folder: Path, extended_by: tuple[Path, ...]) -> Tables:

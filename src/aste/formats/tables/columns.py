@@ -6,7 +6,7 @@ from statistics import fmean
 import regex
 
 from aste.errors import DataError
-from aste.exports.options import Record
+from aste.formats.tables.options import Record
 
 _PREFIX = "(?:verified|customer|user|guest|product|full|free|open|fft)?"
 _TEXT_NAME = regex.compile(

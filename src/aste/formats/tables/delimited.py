@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from aste.errors import DataError
-from aste.exports.grid import Row, grid_records, names_a_column
-from aste.exports.options import Findings, ReadOptions, Record
 from aste.formats.files import MAX_TEXT_CHARACTERS, bounded_lines, open_text
+from aste.formats.tables.grid import Row, grid_records, names_a_column
+from aste.formats.tables.options import Findings, ReadOptions, Record
 
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[-=+@＝＋－＠])")
 _NUMBER = re.compile(r"-\d+(?:\.\d+)?")

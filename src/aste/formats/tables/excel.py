@@ -13,14 +13,14 @@ from typing import Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 from aste.errors import DataError
-from aste.exports.columns import listed, name_key
-from aste.exports.grid import Row, grid_records, names_a_column
-from aste.exports.options import Findings, ReadOptions, Record
 from aste.formats.files import open_bytes
+from aste.formats.tables.columns import listed, name_key
+from aste.formats.tables.grid import Row, grid_records, names_a_column
+from aste.formats.tables.options import Findings, ReadOptions, Record
 
 MAX_UNZIPPED_BYTES = 2 << 30
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
-_CELL_UNITS = 32_767  # Of UTF-16.
+CELL_UNITS = 32_767  # Of UTF-16.
 _DATE_FORMATS = {"DATE": "yyyy-mm-dd", "TIMESTAMP": "yyyy-mm-dd hh:mm:ss"}
 _EXCEL_DATE = re.compile(r"(?:19[1-9]|2\d\d)\d-\d\d-\d\d(?: \d\d:\d\d:\d\d)?")  # Any other stays text.
 _OUR_SHEET = re.compile(r"Triplets(?: \d+)?")
@@ -105,9 +105,9 @@ def _joined(record: Record) -> Record:
 
 
 def _parts(cell: Any) -> list[Any]:
-    if not isinstance(cell, str) or len(cell.encode("utf-16-le", "surrogatepass")) <= 2 * _CELL_UNITS:
+    if not isinstance(cell, str) or len(cell.encode("utf-16-le", "surrogatepass")) <= 2 * CELL_UNITS:
         return [cell]
-    size = _CELL_UNITS // 2
+    size = CELL_UNITS // 2
     return [cell[start : start + size] for start in range(0, len(cell), size)]
 
 
@@ -124,7 +124,7 @@ def write_workbook(
     widths = [1] * len(header)
     for row in rows:
         for column, cell in enumerate(row):
-            if isinstance(cell, str) and len(cell) > _CELL_UNITS // 2:
+            if isinstance(cell, str) and len(cell) > CELL_UNITS // 2:
                 widths[column] = max(widths[column], len(_parts(cell)))
     names = [
         f"{n} (continued {k})" if k else n
@@ -147,7 +147,7 @@ def write_workbook(
         sheet.set_row(0, None, workbook.add_format({"bold": True}))
         for column, name in enumerate(names):
             sheet.set_column(column, column, 60 if name == "text" else 18)
-            _write_cell(sheet, 0, column, name)
+            write_cell(sheet, 0, column, name)
         return sheet
 
     sheet, place = new_sheet(), 0
@@ -160,14 +160,14 @@ def write_workbook(
                 sheet.write_datetime(place, first, datetime.fromisoformat(cell), date_format)
                 continue
             for offset, part in enumerate(_parts(cell) if width > 1 else (cell,)):
-                _write_cell(sheet, place, first + offset, part)
+                write_cell(sheet, place, first + offset, part)
     try:
         workbook.close()
     except FileCreateError as error:
         raise error.args[0] from error
 
 
-def _write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
+def write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
     if isinstance(cell, bool):
         sheet.write_boolean(row, column, cell)
     elif isinstance(cell, int | float) and abs(cell) < 1e15:  # Excel rounds longer numbers.

@@ -5,8 +5,8 @@ from itertools import chain, islice
 from typing import Any
 
 from aste.errors import DataError
-from aste.exports.columns import is_text_name, name_key
-from aste.exports.options import Findings, ReadOptions, Record
+from aste.formats.tables.columns import is_text_name, name_key
+from aste.formats.tables.options import Findings, ReadOptions, Record
 
 Row = tuple[int, Sequence[Any]]  # Its number in the file, and its cells.
 _HEADER_SEARCH_ROWS = 30
@@ -38,7 +38,9 @@ def grid_records(
         findings.title_rows = _header_place([cells for _, cells in top], file, options.column)
         names = _names(top[findings.title_rows][1])
         del top[: findings.title_rows + 1]
+    findings.names = [name for name, _ in names]
     for number, cells in chain(top, remaining):
+        findings.row = number
         if ragged and filled(cells[len(names) :]):
             raise DataError(
                 f"{file}, line {number}: {len(cells)} fields under a header of {len(names)}. "

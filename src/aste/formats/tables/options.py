@@ -24,5 +24,7 @@ class Findings:
     other_sheets: list[str] = field(default_factory=list)
     types: dict[str, str] = field(default_factory=dict)  # SQL types that JSON would lose, by column.
     has_triplets: bool = False  # The file holds saved results.
+    names: list[str] = field(default_factory=list)  # Of a table's columns.
+    row: int = 0  # The number in its table of the record last read.
     title_rows: int = 0
     empty_rows: int = 0

@@ -1,0 +1,1 @@
+"""Labels that people check in another tool: a spreadsheet, Label Studio or doccano."""

@@ -1,0 +1,1 @@
+"""Choosing sentences for people to label, and writing them for their tool."""
