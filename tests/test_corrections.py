@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import LABELLED, document, run, terms
+from support import LABELLED, ROOT, document, run, terms
 
 from aste import Document, Span, Triplet
 from aste.errors import DataError
@@ -263,3 +263,16 @@ def test_doccano_gets_browser_offsets_and_ids_that_differ_across_the_file(tmp_pa
     ]
     assert len({entity["id"] for entity in entities}) == 4
     assert (entities[0]["start_offset"], entities[0]["end_offset"]) == offsets("Pencil", "utf16")
+
+
+def test_a_real_export_of_label_studio_1_23():
+    """Our own sentences, model-labelled. Six of ten tasks were submitted; "soft" was added in the browser."""
+    found = {d.text: terms(d) for d in read(ROOT / "tests/data/label-studio-export.json")}
+    assert len(found) == 6
+    assert found["We went on Friday."] == []
+    assert found["🔥🔥 Superb grip 👍🏽 but the strap is flimsy."] == [("strap", "flimsy", "negative")]
+    assert found["😍 Great case.\r\n\r\n👎🏽 The zipper is stiff.\r\nThe lining is soft."] == [
+        (None, "soft", "positive"),
+        ("case", "Great", "positive"),
+        ("zipper", "stiff", "negative"),
+    ]

@@ -13,7 +13,7 @@ from support import REVIEWS, ROOT, assert_same, examples_in, run
 import aste
 from aste.model_folder import BUNDLED
 
-sys.path.insert(0, str(ROOT / "benchmarks"))
+sys.path.insert(0, str(ROOT / "benchmarks/speed"))
 from local_cluster import local_cluster
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="several local Ray nodes need Linux")

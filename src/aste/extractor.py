@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -58,7 +59,7 @@ class Extractor:
         backend: Backend,
         *,
         min_score: float | None = None,
-        workers: int = 1,
+        workers: int | None = 1,
         batch_pieces: int = 512,
     ) -> None:
         if min_score is not None and not 0 <= min_score <= 1:
@@ -69,10 +70,17 @@ class Extractor:
             self._calibration = replace(config.calibration, min_score=min_score)
         self._featurizer = Featurizer(tokenizer_json, config.unknown_piece, config.limits)
         self._backend = backend
-        self.workers = workers
+        self._workers = workers
         self._batch_pieces = batch_pieces
         self._syntax = config.network.syntax if config.network.uses_syntax else None
         self._parser = Parser(config.network.parser) if self._syntax == "parser" else None
+
+    @cached_property
+    def workers(self) -> int:
+        """Threads that read batches. Unless given, the cores that this process may use."""
+        from joblib import cpu_count  # Slow to import, and one sentence does not need it.
+
+        return self._workers or cpu_count()
 
     @property
     def min_score(self) -> float:
@@ -154,7 +162,7 @@ class Extractor:
                 found[index] = triplets
 
         batches = list(batches_by_length(windows, self._batch_pieces))
-        if self.workers > 1 and len(batches) > 1:
+        if len(batches) > 1 and self.workers > 1:
             # One thread to a batch beats all threads on one: a batch has many small operations.
             with ThreadPoolExecutor(self.workers) as pool:
                 list(pool.map(read, batches))

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from joblib import cpu_count
-
 from aste.backends.onnx import OnnxBackend
 from aste.errors import SettingsError, needs_extra
 from aste.extractor import Extractor
@@ -32,12 +30,11 @@ def open_extractor(
     if threads is not None and threads < 1:
         raise SettingsError(f"threads must be 1 or more, not {threads}.")
     config, tokenizer = folder.config, folder.tokenizer_json()
-    if device == "cpu":
-        workers = threads or cpu_count()
-        return Extractor(config, tokenizer, OnnxBackend(folder), min_score=min_score, workers=workers)
-    with needs_extra("train"):
-        from aste.backends.torch import TorchBackend, find_device
-        from aste.nn.weights import load_network
-    target = find_device(device)
-    backend = TorchBackend(load_network(folder).to(target))
-    return Extractor(config, tokenizer, backend, min_score=min_score, batch_pieces=4096)
+    if device != "cpu":
+        with needs_extra("train"):
+            from aste.backends.torch import TorchBackend, find_device
+            from aste.nn.weights import load_network
+        if (target := find_device(device)).type != "cpu":
+            backend = TorchBackend(load_network(folder).to(target))
+            return Extractor(config, tokenizer, backend, min_score=min_score, batch_pieces=4096)
+    return Extractor(config, tokenizer, OnnxBackend(folder), min_score=min_score, workers=threads)

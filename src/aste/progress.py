@@ -5,15 +5,11 @@ import time
 from datetime import timedelta
 from typing import Self
 
-from rich import progress
-from rich.console import Console
-
 _SECONDS_BETWEEN_LINES = 30
-_console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def say(message: str) -> None:
-    _console.print(message)
+    print(message, file=sys.stderr, flush=True)
 
 
 def counted(number: int, noun: str) -> str:
@@ -22,6 +18,9 @@ def counted(number: int, noun: str) -> str:
 
 class Progress:
     def __init__(self, title: str, total: int | None, done: int, unit: str) -> None:
+        from rich import progress
+        from rich.console import Console
+
         self._title, self._total, self._done_before, self._unit = title, total, done, unit
         self._started = self._said_at = time.monotonic()
         self._bar = progress.Progress(
@@ -30,7 +29,7 @@ class Progress:
             progress.TextColumn(f"{{task.completed:,}} {unit}"),
             progress.TimeRemainingColumn(),
             "left" if total else "",
-            console=_console,
+            console=Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True),
             transient=True,
             redirect_stdout=False,
             speed_estimate_period=120,

@@ -1,6 +1,7 @@
 """Inference through PyTorch: on a GPU, and for validation during training."""
 
 import torch
+from joblib import cpu_count
 
 from aste.contract import Batch, Scores
 from aste.errors import SettingsError
@@ -16,6 +17,7 @@ def find_device(name: str) -> torch.device:
         raise SettingsError(f"Unknown device '{name}'. Use auto, cpu, cuda or cuda:N.")
     if kind == "cuda" and int(number or 0) >= torch.cuda.device_count():
         raise SettingsError(f"PyTorch finds no device '{name}' on this machine. Use cpu.")
+    torch.set_num_threads(min(torch.get_num_threads(), cpu_count()))  # Torch ignores a container's limit.
     return torch.device(name)
 
 

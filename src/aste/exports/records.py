@@ -1,18 +1,18 @@
 """JSON, JSON Lines and plain text, as records."""
 
-import codecs
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from aste.errors import DataError
-from aste.formats.files import bounded_lines, located, open_text
+from aste.formats.files import MAX_TEXT_CHARACTERS, bounded_lines, located, open_text
 from aste.formats.tables.columns import listed
 from aste.formats.tables.options import Findings, ReadOptions, Record
 
 MAX_NESTING = 100
+_CHUNK = 1 << 21
 
 
 def _record(value: Any) -> Record:
@@ -55,22 +55,28 @@ def read_json_lines(path: Path, options: ReadOptions, findings: Findings) -> Ite
         yield record
 
 
-@contextmanager
-def _json_stream(path: Path, options: ReadOptions) -> Iterator[Any]:
-    from ijson import JSONError
+def _events(path: Path, options: ReadOptions) -> Iterator[tuple[str, str, Any]]:
+    """ijson's events. It wants UTF-8 whatever the file's encoding, and would hold a string of any length."""
+    import ijson
+
+    since_event = 0
+
+    def read(size: int) -> bytes:
+        nonlocal since_event
+        if since_event > MAX_TEXT_CHARACTERS + _CHUNK:
+            raise DataError(f"{path} has a value longer than {MAX_TEXT_CHARACTERS:,} characters.")
+        since_event += size
+        return text.read(size).encode()
 
     with open_text(path, options.encoding) as text:
         try:
-            yield _Utf8(text)
-        except JSONError as error:
+            for event in ijson.parse(SimpleNamespace(read=read), _CHUNK, multiple_values=True):
+                since_event = 0
+                if event[0].count(".") > 2 * MAX_NESTING:
+                    raise DataError(f"{path} is nested more than {MAX_NESTING} deep.")
+                yield event
+        except ijson.JSONError as error:
             raise DataError(f"{path} is not valid JSON: {str(error).splitlines()[0]}") from error
-
-
-class _Utf8:
-    """The streaming parser wants UTF-8 bytes, whatever the file's encoding."""
-
-    def __init__(self, text: Any) -> None:
-        self.read = lambda size: codecs.encode(text.read(size))
 
 
 def read_json(path: Path, options: ReadOptions, findings: Findings) -> Iterator[Record]:
@@ -78,11 +84,10 @@ def read_json(path: Path, options: ReadOptions, findings: Findings) -> Iterator[
     import ijson
 
     prefix = _place_of_reviews(path, options)
-    with _json_stream(path, options) as stream:
-        for number, value in enumerate(ijson.items(stream, prefix, multiple_values=True), 1):
-            with located(f"{path}, item {number}"):
-                record = _record(_with_floats(value))
-            yield record
+    for number, value in enumerate(ijson.items(_events(path, options), prefix), 1):
+        with located(f"{path}, item {number}"):
+            record = _record(_with_floats(value))
+        yield record
 
 
 def _with_floats(value: Any) -> Any:
@@ -91,21 +96,16 @@ def _with_floats(value: Any) -> Any:
 
 
 def _place_of_reviews(path: Path, options: ReadOptions) -> str:
-    import ijson
-
     lists: dict[str, None] = {}
     values = 0
-    with _json_stream(path, options) as stream:
-        for prefix, event, value in ijson.parse(stream, multiple_values=True):
-            if prefix.count(".") > 2 * MAX_NESTING:
-                raise DataError(f"{path} is nested more than {MAX_NESTING} deep.")
-            if not prefix and event == "start_array":
-                return "item"
-            values += not prefix and event == "start_map"
-            if values > 1 or (not prefix and value == "triplets"):
-                return ""
-            if event in ("start_map", "string") and prefix.endswith(".item") and prefix.count(".item") == 1:
-                lists[prefix] = None
+    for prefix, event, value in _events(path, options):
+        if not prefix and event == "start_array":
+            return "item"
+        values += not prefix and event == "start_map"
+        if values > 1 or (not prefix and value == "triplets"):
+            return ""
+        if event in ("start_map", "string") and prefix.endswith(".item") and prefix.count(".item") == 1:
+            lists[prefix] = None
     if len(lists) > 1:
         names = listed(prefix.removesuffix(".item") for prefix in lists)
         if f"{options.sheet}.item" not in lists:

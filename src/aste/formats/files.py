@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,7 +21,16 @@ Parsed = TypeVar("Parsed")
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _ASCII = bytes(range(128))
 MAX_TEXT_CHARACTERS = 50_000_000  # In one line or cell.
-MAX_JSON_BYTES = 256 << 20  # Of labelled data that is read whole.
+# What zipfile raises for an archive that is damaged, locked or packed in a way that it lacks.
+ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    NotImplementedError,
+    ValueError,
+    OSError,
+)
 
 
 def ending(path: Path) -> str:
@@ -33,8 +43,10 @@ def located(place: str) -> Iterator[None]:
     """Name the place in whatever is wrong with the data read inside the block."""
     try:
         yield
-    except (ValueError, msgspec.MsgspecError, RecursionError) as error:
+    except (ValueError, msgspec.MsgspecError) as error:
         raise DataError(f"{place}: {error}") from error
+    except RecursionError as error:
+        raise DataError(f"{place}: it is nested too deeply.") from error
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import html
 import unicodedata
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
@@ -14,13 +15,14 @@ _LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
 _INSIDE = rf"[{_LETTER}\p{{M}}\u00ad\u200c\u200d]"
 _APOSTROPHE = r"(?:['’`´]|&\#0?39;|&\#x27;|&apos;|&rsquo;)"
 _CLITIC = rf"(?:[nN]{_APOSTROPHE}[tT]|{_APOSTROPHE}(?i:s|re|ve|ll|d|m))(?!{_LETTER})"
+# A word ends after 5,000 characters, since the matcher keeps state for each one.
 _WORD = regex.compile(
     rf"""
       (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)]
     | {_CLITIC}
     | {_LETTER} (?: (?!{_CLITIC}) (?: {_INSIDE}
                                     | (?:[-‐‑]|{_APOSTROPHE})(?={_LETTER})
-                                    | (?<=\d)[.,:/](?=\d) ) )*+
+                                    | (?<=\d)[.,:/](?=\d) ) ){{0,4999}}+
     | &\#?[a-zA-Z0-9]{{2,8}};
     | \.{{2,}} | -{{2,}}
     | (?![\s\p{{Cc}}\p{{Cf}}]) \X   # Punctuation, an emoji, or a character of a script without spaces.
@@ -45,12 +47,12 @@ def _normalise(word: str) -> str:
 
 def split_words(text: str, start: int = 0, end: int | None = None) -> Sentence:
     """The words of `text[start:end]`."""
-    return _sentence(list(_WORD.finditer(text, start, end)))
+    return _sentence(text, _WORD.finditer(text, start, end))
 
 
 def split_on_spaces(text: str) -> Sentence:
     """The words of a text that a data set has already split."""
-    return _sentence(list(_UNBROKEN.finditer(text)))
+    return _sentence(text, _UNBROKEN.finditer(text))
 
 
 def words_touched(sentence: Sentence, start: int, end: int) -> tuple[int, int]:
@@ -59,5 +61,6 @@ def words_touched(sentence: Sentence, start: int, end: int) -> tuple[int, int]:
     return first, bisect_left(sentence.offsets, end, key=lambda word: word[0])
 
 
-def _sentence(matches: list["regex.Match[str]"]) -> Sentence:
-    return Sentence(tuple(_normalise(m[0]) for m in matches), tuple(m.span() for m in matches))
+def _sentence(text: str, matches: Iterator["regex.Match[str]"]) -> Sentence:
+    offsets = tuple(match.span() for match in matches)
+    return Sentence(tuple(_normalise(text[start:end]) for start, end in offsets), offsets)

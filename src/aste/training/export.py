@@ -83,16 +83,36 @@ def _point_to_weights(graph: onnx.GraphProto, weights_file: bytes) -> None:
 
     names = [weight.name for weight in graph.input[len(Batch._fields) :]]
     del graph.input[len(Batch._fields) :]
-    nodes = []
+    nodes: list[onnx.NodeProto] = []
+    lookups: dict[str, list[onnx.NodeProto]] = {}
     for name in names:
         if name + SCALE not in header:
             reference(name, name)
             continue
         reference(name, f"{name}.int8")
         reference(name + SCALE, name + SCALE)
-        # ONNX Runtime folds these at load, and computes in float32.
-        nodes.append(helper.make_node("Cast", [f"{name}.int8"], [f"{name}.float"], to=TensorProto.FLOAT))
-        nodes.append(helper.make_node("Mul", [f"{name}.float", name + SCALE], [name]))
-    nodes += graph.node
+        users = [node for node in graph.node if name in node.input]
+        if len(users) == 1 and _is_row_lookup(users[0], name):
+            # An embedding table stays in int8, and only the rows that a batch needs are scaled.
+            ids, rows = users[0].input[1], users[0].output[0]
+            lookups[rows] = [
+                helper.make_node("Gather", [f"{name}.int8", ids], [f"{rows}.int8"]),
+                helper.make_node("Gather", [name + SCALE, ids], [rows + SCALE]),
+                *_scaling(rows),
+            ]
+        else:
+            nodes += _scaling(name)  # ONNX Runtime folds these at load, and computes in float32.
+    nodes += [new for node in graph.node for new in lookups.get(node.output[0], [node])]
     del graph.node[:]
     graph.node.extend(nodes)
+
+
+def _is_row_lookup(node: onnx.NodeProto, table: str) -> bool:
+    return node.op_type == "Gather" and node.input[0] == table and not any(a.i for a in node.attribute)
+
+
+def _scaling(name: str) -> list[onnx.NodeProto]:
+    return [
+        helper.make_node("Cast", [f"{name}.int8"], [f"{name}.float"], to=TensorProto.FLOAT),
+        helper.make_node("Mul", [f"{name}.float", name + SCALE], [name]),
+    ]

@@ -101,7 +101,7 @@ def _read_tables(name: str, folder: Path, extended_by: tuple[Path, ...]) -> Tabl
         content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         parent = msgspec.convert(content.pop("extends", None), str | None)
         own = msgspec.convert(content, Tables)
-    except (ValueError, msgspec.ValidationError) as error:
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise SettingsError(f"Recipe {path} is not TOML with [network] and [training]: {error}") from error
     base = _read_tables(parent, path.parent, (*extended_by, path.resolve())) if parent else {}
     return {table: base.get(table, {}) | own.get(table, {}) for table in base | own}

@@ -6,7 +6,6 @@ only once it has a span labelled `Checked`.
 
 import json
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -26,11 +25,12 @@ from aste.formats.corrections.regions import (
     to_triplets,
     utf16_units,
 )
-from aste.formats.files import MAX_JSON_BYTES, ending, located, parse_lines
+from aste.formats.files import ZIP_ERRORS, ending, located, parse_lines
 from aste.formats.jsonl import to_json
 from aste.schema import Document, Example, Triplet
 
 _CHECKED = "Checked"
+_MAX_UNZIPPED_BYTES = 256 << 20
 _UNITS = (utf16_units, code_points, graphemes)  # The browser's, a script's, and a project setting.
 
 
@@ -68,12 +68,12 @@ def _records(path: Path) -> Iterator[tuple[str, int, Any]]:
                 for m in archive.infolist()
                 if m.filename.endswith(".jsonl") and "__MACOSX" not in m.filename
             ]
-            if not members or sum(member.file_size for member in members) > MAX_JSON_BYTES:
+            if not members or sum(member.file_size for member in members) > _MAX_UNZIPPED_BYTES:
                 raise DataError(
-                    f"{path} must hold doccano's .jsonl files, of {MAX_JSON_BYTES >> 20} MiB at most."
+                    f"{path} must hold doccano's .jsonl files, of {_MAX_UNZIPPED_BYTES >> 20} MiB at most."
                 )
             contents = {member.filename: archive.read(member) for member in members}
-    except (zipfile.BadZipFile, RuntimeError, NotImplementedError, EOFError, zlib.error) as error:
+    except ZIP_ERRORS as error:
         raise DataError(f"{path} is damaged, locked with a password, or not a zip file ({error}).") from error
     for name, content in contents.items():
         for number, line in enumerate(content.splitlines(), 1):

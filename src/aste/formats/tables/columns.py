@@ -43,6 +43,8 @@ def id_column(names: Sequence[str]) -> str | None:
 
 def text_column(sample: Sequence[Record], names: Sequence[str], file: str) -> str:
     """The column of reviews, if its name or else its content leaves no doubt."""
+    if not names:
+        raise DataError(f"The records of {file} are empty.")
     if len(names) == 1:
         return names[0]
     words = {name: _mean_words([record.get(name) for record in sample]) for name in names}

@@ -13,12 +13,12 @@ from typing import Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 from aste.errors import DataError
-from aste.formats.files import open_bytes
+from aste.formats.files import ZIP_ERRORS, open_bytes
 from aste.formats.tables.columns import listed, name_key
 from aste.formats.tables.grid import Row, grid_records, names_a_column
 from aste.formats.tables.options import Findings, ReadOptions, Record
+from aste.formats.tables.workbook_size import MAX_UNZIPPED_BYTES, check_size
 
-MAX_UNZIPPED_BYTES = 2 << 30
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
 CELL_UNITS = 32_767  # Of UTF-16.
 _DATE_FORMATS = {"DATE": "yyyy-mm-dd", "TIMESTAMP": "yyyy-mm-dd hh:mm:ss"}
@@ -29,12 +29,12 @@ _CONTINUED = re.compile(r"(.*) \(continued \d+\)", re.DOTALL)
 
 def read_workbook(path: Path, options: ReadOptions, findings: Findings) -> Iterator[Record]:
     with open_bytes(path) as stream:
-        content = io.BytesIO(stream.read(MAX_UNZIPPED_BYTES))
+        content = io.BytesIO(
+            b"".join(islice(iter(lambda: stream.read(1 << 20), b""), MAX_UNZIPPED_BYTES >> 20))
+        )
     try:
         if zipfile.is_zipfile(content):
-            with zipfile.ZipFile(content) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
-                    raise DataError(f"{path} unzips to more than 2 GiB. Save the reviews as CSV.")
+            check_size(content, path)
         content.seek(0)
         workbook = CalamineWorkbook.from_filelike(content)
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -43,7 +43,7 @@ def read_workbook(path: Path, options: ReadOptions, findings: Findings) -> Itera
             for name in names
             if (sheet := workbook.get_sheet_by_name(name, load_merged_cells=False)).height
         }
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, *ZIP_ERRORS) as error:
         raise DataError(f"{path} is damaged, locked with a password, or not a workbook ({error}).") from error
     chosen = _choose(sheets, str(path), options)
     findings.other_sheets = [name for name in sheets if name not in chosen]

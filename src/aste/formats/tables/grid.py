@@ -1,5 +1,6 @@
 """From rows of cells to records: finding the header, and naming the columns."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -97,12 +98,12 @@ def _looks_like_data(cell: Any) -> bool:
 def _names(header: Sequence[Any]) -> list[tuple[str, bool]]:
     """Distinct names, and whether the file gave each."""
     names: dict[str, bool] = {}
+    copies: Counter[str] = Counter()
     for place, cell in enumerate(header, 1):
         named = bool(filled([cell]))
         name = base = str(cell).strip() if named else f"column {place}"
-        copy = 1
         while name in names:
-            copy += 1
-            name = f"{base} ({copy})"
+            copies[base] += 1
+            name = f"{base} ({copies[base] + 1})"
         names[name] = named
     return list(names.items())

@@ -1,24 +1,25 @@
 """How the report's topics agree with people's labels on the original reviews of CEBaB dev.
 
-Usage: python benchmarks/topic_agreement.py
+Usage: python benchmarks/quality/topic_agreement.py
 """
 
 from collections import Counter
 from pathlib import Path
 
-from corpus import cebab
-
 import aste
+from aste.datasets.catalogue import Source
 from aste.report.topics import group, read_topics, spelling
 
-TOPICS = read_topics(Path(__file__).parent.parent / "examples/restaurant-topics.toml")
+TOPICS = read_topics(Path(__file__).parents[2] / "examples/restaurant-topics.toml")
 SIGN = {"positive": 1, "neutral": 0, "negative": -1}
 
+DEV = [example.document for example in Source("cebab", "dev").load()]
+
 for name, rows in {
-    "Originals": [r for r in cebab("dev") if r["is_original"]],
-    "With edits": cebab("dev"),
+    "Originals": [review for review in DEV if review.meta["is_original"]],
+    "With edits": DEV,
 }.items():
-    documents = list(aste.load().extract_many(row["description"] for row in rows))
+    documents = list(aste.load().annotate(rows))
     found = [
         [(spelling(t.aspect.text), SIGN[t.sentiment]) for t in d.triplets if t.aspect] for d in documents
     ]
@@ -30,7 +31,7 @@ for name, rows in {
     for topic in TOPICS:
         pairs = Counter()
         for row, terms in zip(rows, found, strict=True):
-            label = {"Positive": 1, "Negative": -1, "unknown": 0}.get(row[f"{topic}_aspect_majority"])
+            label = {"Positive": 1, "Negative": -1, "unknown": 0}.get(row.meta[f"{topic}_aspect_majority"])
             if label is not None:  # Otherwise people were not asked, or did not agree.
                 balance = sum(sign for term, sign in terms if topic_of[term] == topic)
                 pairs[label, (balance > 0) - (balance < 0)] += 1

@@ -1,6 +1,6 @@
 """Does text as people type it ("wasn't", "great!") score like the benchmark's pre-split words?
 
-Usage: python benchmarks/raw_text.py [MODEL]
+Usage: python benchmarks/quality/raw_text.py [MODEL]
 """
 
 import re

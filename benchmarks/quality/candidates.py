@@ -1,6 +1,6 @@
 """How many gold pairs of V2 dev have both spans among the bundled model's candidates.
 
-Usage: python benchmarks/candidates.py
+Usage: python benchmarks/quality/candidates.py
 """
 
 from aste.backends.onnx import OnnxBackend

@@ -1,7 +1,4 @@
-"""The HTTP service beside the library, alone, and under ten times its capacity. Clients share its cores.
-
-Usage: python benchmarks/service.py
-"""
+"""The HTTP service beside the library, alone, and under ten times its capacity. Clients share its cores."""
 
 import asyncio
 import json
@@ -11,13 +8,11 @@ import time
 from collections.abc import Iterator
 from statistics import median
 
+import corpus
 import psutil
-from corpus import amazon_reviews
 from measuring import ASTE, library_rate
 
-from aste.text.sentences import split_sentences
-
-OVERLOAD_SECONDS = 8
+OVERLOAD_SECONDS = 5
 Answer = tuple[int, float]
 
 
@@ -54,21 +49,25 @@ def milliseconds(answers: list[Answer], status: int) -> str:
     return f"{len(waits)} answered {status}, in {median(waits) * 1000:.1f} ms at the median"
 
 
-reviews = [row["review"] for row in amazon_reviews()]
-sentences = [text[s.offsets[0][0] : s.offsets[-1][1]] for text in reviews[:60] for s in split_sentences(text)]
-library = library_rate(reviews[:1000])
-with subprocess.Popen([*ASTE, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
-    try:
-        port = int(next(filter(None, (re.search(r"127\.0\.0\.1:(\d+)", line) for line in server.stderr)))[1])
-        memory = psutil.Process(server.pid).memory_info
-        print("One sentence alone:", milliseconds(asyncio.run(crowd(port, sentences, 1))[0], 200))
-        answers, capacity = asyncio.run(crowd(port, reviews[:1000], 16))
-        print(f"16 clients: {capacity:.0f} reviews a second, library {library:.0f}: {capacity / library:.0%}")
-        print(f"  {milliseconds(answers, 200)}; {memory().rss / 1e6:.0f} MB")
-        flood = reviews[: int(10 * capacity * OVERLOAD_SECONDS)]
-        answers, offered = asyncio.run(crowd(port, flood, 800, pause=800 / (12.5 * capacity)))
-        print(f"Offered {offered:.0f} a second; statuses {sorted({status for status, _ in answers})}")
-        print(f"  {milliseconds(answers, 503)}; {milliseconds(answers, 200)}; {memory().rss / 1e6:.0f} MB")
-        print("Straight afterwards:", milliseconds(asyncio.run(crowd(port, sentences, 1))[0], 200))
-    finally:
-        server.terminate()
+def measure() -> None:
+    reviews, sentences = corpus.reviews(20_000), corpus.sentences(200)
+    library = library_rate(reviews[:1000])
+    with subprocess.Popen([*ASTE, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
+        try:
+            port = int(
+                next(filter(None, (re.search(r"127\.0\.0\.1:(\d+)", line) for line in server.stderr)))[1]
+            )
+            memory = psutil.Process(server.pid).memory_info
+            print("One sentence alone:", milliseconds(asyncio.run(crowd(port, sentences, 1))[0], 200))
+            answers, capacity = asyncio.run(crowd(port, reviews[:1000], 16))
+            print(f"16 clients: {capacity:.0f} reviews a second, of {library:.0f}: {capacity / library:.0%}")
+            print(f"  {milliseconds(answers, 200)}; {memory().rss / 1e6:.0f} MB")
+            flood = reviews[: int(10 * capacity * OVERLOAD_SECONDS)]
+            answers, offered = asyncio.run(crowd(port, flood, 800, pause=800 / (12.5 * capacity)))
+            print(f"Offered {offered:.0f} a second; statuses {sorted({status for status, _ in answers})}")
+            print(
+                f"  {milliseconds(answers, 503)}; {milliseconds(answers, 200)}; {memory().rss / 1e6:.0f} MB"
+            )
+            print("Straight afterwards:", milliseconds(asyncio.run(crowd(port, sentences, 1))[0], 200))
+        finally:
+            server.terminate()

@@ -3,7 +3,8 @@
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from statistics import median
 from typing import NamedTuple
 
 import aste
@@ -24,13 +25,19 @@ class Cost(NamedTuple):
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
-def command(*arguments: object) -> Cost:
-    """Wall time and peak memory of one `aste` command, on Linux."""
+def program(*arguments: object) -> Cost:
+    """Wall time and peak memory of a program, on Linux."""
     return Cost(
-        *map(
-            float, subprocess.check_output([sys.executable, "-c", _PEAK, *ASTE, *map(str, arguments)]).split()
-        )
+        *map(float, subprocess.check_output([sys.executable, "-c", _PEAK, *map(str, arguments)]).split())
     )
+
+
+def command(*arguments: object) -> Cost:
+    return program(*ASTE, *arguments)
+
+
+def median_wait(call: Callable[[str], object], texts: Sequence[str]) -> float:
+    return median(seconds_to_exhaust(map(call, [text])) for text in texts)
 
 
 def seconds_to_exhaust(items: Iterable[object]) -> float:
@@ -40,6 +47,6 @@ def seconds_to_exhaust(items: Iterable[object]) -> float:
     return time.perf_counter() - started
 
 
-def library_rate(texts: Sequence[str]) -> float:
+def library_rate(texts: Sequence[str], model: str = "default") -> float:
     """Texts a second, through a fresh extractor."""
-    return len(texts) / seconds_to_exhaust(aste.load().extract_many(texts))
+    return len(texts) / seconds_to_exhaust(aste.load(model).extract_many(texts))
