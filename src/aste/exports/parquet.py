@@ -36,6 +36,11 @@ def _database() -> Iterator[duckdb.DuckDBPyConnection]:
         yield database
 
 
+def _is_plain(path: Path) -> bool:
+    """DuckDB reads names as patterns, and as UTF-8 whatever the system's encoding."""
+    return str(path).isascii() and not set(str(path)) & set("*?[:")
+
+
 def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
@@ -43,7 +48,7 @@ def _quoted(name: str) -> str:
 def read_parquet(path: Path, options: ReadOptions, findings: Findings) -> Iterator[Record]:
     with TemporaryDirectory() as folder, _database() as database:
         source = path
-        if path.suffix.lower() == ".gz" or set(str(path)) & set("*?[:"):  # DuckDB reads names as patterns.
+        if path.suffix.lower() == ".gz" or not _is_plain(path):
             source = Path(folder, "reviews.parquet")
             with open_bytes(path) as stream, source.open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
@@ -76,7 +81,8 @@ def write_parquet(table: Iterator[list[Any]], path: Path, types: dict[str, str])
     """`table` gives the header, then the rows. A column that `types` lacks gets the type of its values."""
     header = next(table)
     kinds: list[set[type]] = [set() for _ in header]
-    with TemporaryDirectory(dir=path.parent) as folder, _database() as database:
+    near = path.parent if str(path.parent).isascii() else None  # The rows may not fit on the system disk.
+    with TemporaryDirectory(dir=near) as folder, _database() as database:
         rows = Path(folder, "rows.jsonl")
         longest = 0
         with rows.open("wb") as stream:
@@ -104,6 +110,7 @@ def write_parquet(table: Iterator[list[Any]], path: Path, types: dict[str, str])
         )
         values = {"rows": glob.escape(str(rows)), "columns": columns, "size": max(2 * longest, 1 << 22)}
         try:
-            database.execute(statement, values | {"path": str(path)})
+            database.execute(statement, values | {"path": str(rows.with_suffix(".parquet"))})
         except duckdb.IOException as error:
             raise OSError(str(error).splitlines()[0]) from error
+        shutil.move(rows.with_suffix(".parquet"), path)
