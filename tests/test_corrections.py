@@ -10,6 +10,7 @@ from support import LABELLED, ROOT, document, run, terms
 
 from aste import Document, Span, Triplet
 from aste.errors import DataError
+from aste.formats.jsonl import to_json
 from aste.formats.labelled import read_labelled
 from aste.labelling.writing import write_labelled
 from aste.schema import SENTIMENTS, Example
@@ -112,10 +113,10 @@ def test_a_sheet_as_a_person_leaves_it(tmp_path, capsys):
         ["", "", "front brake", "great", "Positive", "yes"],
         ["8", "We went on Friday.", "", "", "", "x"],
         ["9", "Nobody read this.", "nowhere", "read", "neutral", ""],
-        ["10", "Fine breadsticks, fine view.", "bread", "fine #1", "pos", "x"],
+        ["10", "Fine breadsticks, fine view.", "breadsticks,", "fine #1", "pos", "x"],
         ["11", "Half done and half not.", "", "done", "neutral", "x"],
         ["12", "Half done and half not.", "", "not", "neutral", ""],
-        ["7", text, "", "rear", "neutral", "1"],
+        ["99", text, "-", "“rear”", "neutral", "1"],
         header=[name.title() for name in HEADER],
         delimiter=";",
     )
@@ -134,7 +135,6 @@ def test_a_sheet_as_a_person_leaves_it(tmp_path, capsys):
     ]
     assert found[0].triplets[0].aspect.start == text.rindex("brake")
     told = capsys.readouterr().err
-    assert "row 6: 'bread' cuts through a word" in told
     assert "row 8: not checked" in told
     assert "leaving out 2" in told
 
@@ -167,6 +167,42 @@ def test_every_bad_row_of_a_workbook_is_named_at_once(tmp_path):
         "row 9: 'checked'",
     ]
     assert [part for part in wanted if part not in str(raised.value)] == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([HEADER, ["1", "An uncomfortable mat", "mat", "comfortable", "pos", "x"]], "only a part of 'uncomf"),
+        ([HEADER, ["1", "I was not able to", "", "notable", "pos", "x"]], "not in the text"),
+        (
+            [HEADER, ["1", "Good tea", "tea", "Good", "pos", "x"], ["2", "", "tea", "Good", "neg", "x"]],
+            "no text",
+        ),
+        ([[*HEADER, "Checked?"], ["1", "Good tea", "tea", "Good", "pos", "", "x"]], "more than one column"),
+        (
+            [["1", "Good tea", "tea", "Good", "pos", "x"], [*HEADER, "notes"], ["2", "Tea", "", "", "", "x"]],
+            "above its",
+        ),
+        (
+            [
+                HEADER,
+                ["1", "Good tea and slow servise", "", "", "", "x"],
+                ["1", "Good tea and slow service", "", "", "", "x"],
+            ],
+            "differs slightly",
+        ),
+    ],
+)
+def test_a_sheet_that_could_be_misread_is_refused(tmp_path, rows, message):
+    with pytest.raises(DataError, match=message):
+        read(sheet(tmp_path, *rows[1:], header=rows[0]))
+
+
+def test_converted_results_stay_unchecked(tmp_path):
+    (tmp_path / "a.jsonl").write_bytes(to_json(document("Good tea", ("tea", "Good", "positive", 0.9))))
+    assert "model's scores" in run("data", "convert", tmp_path / "a.jsonl", "-o", tmp_path / "a.csv").stderr
+    with pytest.raises(DataError, match="Nobody has checked"):
+        read(tmp_path / "a.csv")
 
 
 def test_a_table_of_results_is_not_gold(tmp_path):
@@ -247,7 +283,12 @@ def test_a_doccano_zip_with_a_file_for_each_member(tmp_path, capsys, unit):
         archive.writestr(
             "admin.jsonl", "\n".join([row(1, *pair, **guess), row(2, *pair, **guess), row(3), row(4)])
         )
-        own = [row(1, *pair, ("Love", "Checked"), **guess), row(2, **guess), row(3, *pair), row(4)]
+        own = [
+            row(1, *pair, ("Love", "Checked"), **guess),
+            row(2, **guess),
+            row(3, *pair, ("it", "checked")),
+            row(4, *pair),
+        ]
         archive.writestr("second.jsonl", "\r\n".join(own))
     assert [terms(d) for d in read(tmp_path / "a.zip")] == [[("Pencil", "fine", "positive")]] * 2
     told = capsys.readouterr().err

@@ -34,7 +34,7 @@ def test_a_student_learns_from_a_teacher_and_its_card_credits_both(encoder, tmp_
     labels, dev = tmp_path / "labels.jsonl", tmp_path / "dev.txt"
     dev.write_text("slow service and the pasta arrived COLD####[([1], [0], 'NEG')]\n")
     own = [*TINY, f"encoder={encoder}", "parser=", "feed_forward_width=24", "epochs=2", "first.epochs=1"]
-    arguments = ["--teacher", "default", "-o", tmp_path / "student", "--labels", labels]
+    arguments = ["--teacher", "default", "-o", tmp_path / "student", "--keep-labels", labels]
     run("distill", REVIEWS, *arguments, "--labelled", LABELLED, "--dev", dev, *(f"--set={o}" for o in own))
     taught = [json.loads(line) for line in labels.read_text(encoding="utf-8").splitlines()]
     assert not any(row["text"].startswith("Slow service, and the pasta") for row in taught)
@@ -122,4 +122,4 @@ def test_a_first_stage_inherits_and_is_skipped_by_a_continued_model(tmp_path):
         (1, 0.5, 4, {"my.file.txt": 2}),
         (3, 0.5, 4, {}),
     ]
-    assert len(load_recipe(str(path), [], recipe.network).stages) == 1
+    assert len(load_recipe(str(path), ["first.epochs=2"], recipe.network).stages) == 1

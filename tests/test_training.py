@@ -13,7 +13,7 @@ from aste.datasets.pooling import TrainingData
 from aste.errors import SettingsError
 from aste.extractor import Extractor
 from aste.formats.labelled import read_labelled
-from aste.metrics.scoring import score
+from aste.metrics.scoring import compare, score
 from aste.model_folder import find_model
 from aste.nn.weights import load_network
 from aste.schema import Example
@@ -34,7 +34,7 @@ def test_the_network_overfits_and_decodes_nested_and_implicit_triplets(encoder, 
         "default", [*QUICK, f"encoder={encoder}", f"parser={parser}", "epochs=40", "adversarial=0"]
     )
     model = fit(recipe, DATA._replace(train=examples, dev=examples), tmp_path / "checkpoint")
-    assert score(model.predict(examples, presplit=False)).f1 == 100
+    assert score(compare(examples, model.extractor().annotate_examples(examples, presplit=False))).f1 == 100
     assert terms(model.extractor().extract("The broth is full of flavor.")) == [
         ("flavor", "full of flavor", "positive")
     ]
@@ -131,6 +131,8 @@ def test_triplets_out_of_reach_are_counted(encoder):
         ("epochs=0", "epochs"),
         ("syntax=tree", "syntax"),
         ("epochs", "KEY=VALUE"),
+        ("repeats=2", "needs one"),
+        ("first.storage=int8", "all stages"),
     ],
 )
 def test_a_wrong_setting_is_named(override, message):

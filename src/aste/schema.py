@@ -68,3 +68,4 @@ class Example(Struct, frozen=True):
     sentence: Sentence | None = None  # The data set's own words.
     labels_implicit: bool = False  # Whether opinions without a named aspect were labelled.
     source: str = ""  # The name of its data set or file.
+    guessed: bool = False  # Its file still has a model's scores, so nobody may have checked it.

@@ -54,7 +54,10 @@ def convert(
     ] = None,
     overwrite: OverwriteFile = False,
 ) -> None:
-    """Write labelled data in another format. Texts that nobody has checked are left out."""
+    """Write labelled data in another format. Texts that nobody has checked are left out.
+
+    The output of `aste extract` becomes pre-labels, for a person to check.
+    """
     from aste.datasets.catalogue import resolve
     from aste.labelling.writing import ENDINGS, choose_format, write_labelled
     from aste.progress import counted, say
@@ -63,6 +66,6 @@ def convert(
     check_output(output, map(Path, data))
     chosen_format = choose_format(output, kind, list(ENDINGS), overwrite=overwrite)
     examples = [example for name in data for source in resolve(name, "train") for example in source.load()]
-    write_labelled(examples, output, chosen_format, checked=True)
+    write_labelled(examples, output, chosen_format, checked=not any(e.guessed for e in examples))
     triplets = counted(sum(len(example.document.triplets) for example in examples), "triplet")
     say(f"Wrote {counted(len(examples), 'text')} with {triplets} to {output}.")

@@ -34,7 +34,7 @@ def distill(
     max_sentences: Annotated[
         int, Option(min=1, help="Sample this many sentences, with the TEXTS taking turns.")
     ] = 100_000,
-    labels: Annotated[
+    keep_labels: Annotated[
         Path | None, Option(help="Keep the teacher's labels in this file, for other students to reuse.")
     ] = None,
     recipe: Annotated[str, Option(help="A recipe's name or TOML file.")] = "student",
@@ -64,5 +64,5 @@ def distill(
         labelled=labelled or (),
         dev=dev or (),
         options=ReadOptions(column, None, sheet, encoding, no_header),
-        labels=labels,
+        labels=keep_labels,
     )

@@ -82,7 +82,14 @@ def assemble(data: Sequence[str], dev: Sequence[str] = (), *, parses: bool = Fal
         train, validation = hold_out(train)
         notes.append(f"Held out {len(validation)} texts, by review, as the dev set.")
     if not train or not validation:
-        raise DataError(" ".join([*notes, "Too few texts are left to both train and validate."]))
+        raise DataError(
+            " ".join(
+                [
+                    *notes,
+                    "Too few texts are left to both train and validate. Texts with one id stay together.",
+                ]
+            )
+        )
     return TrainingData(train, validation, names, notes)
 
 

@@ -48,7 +48,7 @@ def _read_journal(journal: Path, stamp: dict[str, str]) -> dict[str, tuple[Tripl
     known: dict[str, tuple[Triplet, ...]] = {}
     with journal.open("r+b") as lines:
         for line in lines:
-            if known and not line.endswith(b"\n"):  # A kill cut it.
+            if not line.endswith(b"\n") and (known or line.startswith(b'{"id":')):  # A kill cut it.
                 lines.truncate(lines.tell() - len(line))
                 break
             try:

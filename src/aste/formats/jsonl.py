@@ -53,7 +53,13 @@ def read_documents(path: Path) -> list[Document]:
 def as_gold(documents: list[Document]) -> list[Example]:
     """Labels are certain, whatever score the rows still carry."""
     implicit = any(t.aspect is None for document in documents for t in document.triplets)
+    guessed = any(t.score < 1 for document in documents for t in document.triplets)
     return [
-        Example(replace(d, triplets=tuple(replace(t, score=1.0) for t in d.triplets)), None, implicit)
+        Example(
+            replace(d, triplets=tuple(replace(t, score=1.0) for t in d.triplets)),
+            None,
+            implicit,
+            guessed=guessed,
+        )
         for d in documents
     ]

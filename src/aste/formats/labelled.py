@@ -12,6 +12,7 @@ from aste.formats.jsonl import as_gold, read_documents
 from aste.formats.parses import attach_parses, read_d2e2s_json
 from aste.formats.research import read_memd
 from aste.formats.v2 import is_v2, read_v2
+from aste.progress import say
 from aste.schema import Example
 
 
@@ -20,6 +21,8 @@ def read_labelled(path: Path) -> list[Example]:
     examples = _read(path)
     if not examples:
         raise DataError(f"{path} holds no labelled text.")
+    if examples[0].guessed:
+        say(f"{path} has a model's scores. If nobody has checked its triplets, they are not gold.")
     parses = path.with_suffix(".conllu")
     return attach_parses(examples, parses) if parses.is_file() else examples
 
@@ -42,7 +45,7 @@ def _opens_as_v2(path: Path) -> bool:
 
 def is_doccano(path: Path) -> bool:
     first = next(parse_lines(path, lambda line, _: json.loads(line)), None)
-    return isinstance(first, dict) and "entities" in first and "triplets" not in first
+    return isinstance(first, dict) and bool({"entities", "label"} & first.keys()) and "triplets" not in first
 
 
 def _read_json(path: Path) -> list[Example]:

@@ -16,7 +16,6 @@ Tensors = dict[str, Tensor]
 class History(msgspec.Struct):
     fingerprint: str  # Of the settings and the data.
     step: int = 0
-    seconds: float = 0.0  # Spent on steps, without validation.
     dev_f1: list[float] = []  # After each epoch.
 
     @property

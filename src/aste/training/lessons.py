@@ -13,8 +13,8 @@ from aste.schema import SENTIMENTS, Example, Sentence, Span, Triplet
 from aste.text.sentences import split_sentences
 from aste.text.words import words_touched
 
-TOO_WIDE = "have a span of more words than max_span_words"
-APART = "have their spans in different sentences or windows, or on no word"
+TOO_WIDE = "have a span of more words than max_span_words, and are left out"
+APART = "have their spans in different sentences or windows, or on no word, and are left out"
 WIDENED = "cut through a word and were widened to whole words"
 
 

@@ -71,7 +71,6 @@ class Loop:
         ]
 
     def _step(self, batch: list[Lesson], history: History) -> None:
-        started = time.perf_counter()
         torch.manual_seed(self._settings.seed * 1_000_003 + history.step)  # So no generator need be saved.
         encoder = self._model.network.encoder
         values = max(lesson.window.piece_count for lesson in batch) * encoder.width
@@ -85,7 +84,6 @@ class Loop:
         with torch.no_grad():
             for name, average in self._average.items():
                 average.lerp_(self._weights[name], 1 / (1 + self._settings.averaging * history.step))
-        history.seconds += time.perf_counter() - started
 
     def _loss(self, lessons: list[Lesson]) -> Tensor:
         network, settings = self._model.network, self._settings

@@ -12,7 +12,7 @@ from aste.config import Calibration, Limits, ModelConfig, NetworkSettings
 from aste.errors import ModelError, SettingsError
 from aste.extractor import Extractor
 from aste.features import Featurizer
-from aste.metrics.scoring import Comparison, Counts, compare
+from aste.metrics.scoring import Counts, compare
 from aste.model_folder import ModelFolder
 from aste.nn.network import D2E2S
 from aste.nn.weights import load_network
@@ -37,9 +37,6 @@ class Model:
     ) -> Extractor:
         config = replace(self.config, calibration=calibration or self.config.calibration)
         return Extractor(config, self.tokenizer_json, TorchBackend(self.network, dtype), batch_pieces=1024)
-
-    def predict(self, examples: Sequence[Example], *, presplit: bool) -> list[Comparison]:
-        return compare(examples, self.extractor().annotate_examples(examples, presplit=presplit))
 
     def validate(
         self, dev: Sequence[Example], *, presplit: bool, dtype: torch.dtype = torch.float32

@@ -55,41 +55,38 @@ class Optimiser:
             groups.setdefault((rate, settings.weight_decay * (weight.dim() > 1)), []).append(weight)
         return [{"params": w, "peak": rate, "weight_decay": decay} for (rate, decay), w in groups.items()]
 
-    def step(self, number: int, compute_loss: Callable[[], Tensor]) -> float:
+    def step(self, number: int, compute_loss: Callable[[], Tensor]) -> None:
         warm_up = max(1.0, self._settings.warm_up * self._steps)
         share = min((number + 1) / warm_up, (self._steps - number) / max(1.0, self._steps - warm_up), 1.0)
         for group in self._adam.param_groups:
             group["lr"] = group["peak"] * share
         if self._settings.adversarial:
-            loss = self._backward_adversarially(compute_loss)
+            self._backward_adversarially(compute_loss)
         else:
-            loss = self._backward(compute_loss)
+            self._backward(compute_loss)
         self._scaler.unscale_(self._adam)
         torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0, foreach=True)
         self._scaler.step(self._adam)
         self._scaler.update()
         # Gradients made anew among each batch's activations would fragment the heap.
         self._adam.zero_grad(set_to_none=False)
-        return loss
 
-    def _backward(self, compute_loss: Callable[[], Tensor]) -> float:
+    def _backward(self, compute_loss: Callable[[], Tensor]) -> None:
         with autocast(self._device, self.dtype):
             loss = compute_loss()
         self._scaler.scale(loss).backward()
-        return loss.item()
 
-    def _backward_adversarially(self, compute_loss: Callable[[], Tensor]) -> float:
+    def _backward_adversarially(self, compute_loss: Callable[[], Tensor]) -> None:
         """FGM: a second pass, with each sentence's embeddings pushed the way that hurts most."""
         embedded: list[Tensor] = []  # [B, P, D]
         with self._embeddings.register_forward_hook(lambda _, __, out: embedded.append(out.requires_grad_())):
-            loss = self._backward(compute_loss)
+            self._backward(compute_loss)
         clean, gradient = embedded[0].detach(), embedded[0].grad
         assert gradient is not None
         direction = torch.nn.functional.normalize(gradient.flatten(1), dim=1).view_as(clean)
         push = self._settings.adversarial * clean[:, 1].norm(dim=-1).mean() * direction
         with self._embeddings.register_forward_hook(lambda _, __, out: out + push):
             self._backward(compute_loss)
-        return loss
 
     def state(self) -> dict[str, Tensor]:
         return {

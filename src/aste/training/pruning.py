@@ -26,7 +26,7 @@ def narrow_feed_forward(encoder: WordEncoder, width: int, samples: Sequence[Batc
     for block, moments in zip(blocks, _moments(encoder, blocks, samples), strict=True):
         widening, narrowing = _linears(block)
         weights = torch.cat([narrowing.weight, narrowing.bias[:, None]], 1).double()  # [D, N + 1]
-        kept, refitted = _fewest(weights, moments, width)
+        kept, refitted = _keep_and_refit(weights, moments, width)
         _refill(widening, widening.weight[kept], widening.bias[kept])
         _refill(narrowing, refitted[:, :-1], refitted[:, -1])
     transformer.config.intermediate_size = width
@@ -56,7 +56,7 @@ def _moments(encoder: WordEncoder, blocks: list[nn.Module], samples: Sequence[Ba
     return moments
 
 
-def _fewest(weights: Tensor, moments: Tensor, width: int) -> tuple[Tensor, Tensor]:
+def _keep_and_refit(weights: Tensor, moments: Tensor, width: int) -> tuple[Tensor, Tensor]:
     """Drop, a few at a time, the neurons that least squares can best do without (Hassibi and Stork 1993)."""
     count = len(moments) - 1
     moments = moments + _RIDGE * moments.diag().mean() * torch.eye(count + 1, device=moments.device)

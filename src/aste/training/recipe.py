@@ -58,6 +58,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
 _TABLE_OF = dict.fromkeys(NetworkSettings.__struct_fields__, "network") | dict.fromkeys(
     TrainingSettings.__struct_fields__, "training"
 )
+_FOR_ALL_STAGES = {"storage", "language", "presplit", "feed_forward_width"}
 Tables = dict[str, dict[str, Any]]
 
 
@@ -66,9 +67,12 @@ def load_recipe(name: str, overrides: Sequence[str] = (), network: NetworkSettin
     tables = _read_tables(name, Path(), ())
     if network is not None:
         tables["network"] = msgspec.to_builtins(network)
-        tables.pop("first", None)
     for override in overrides:
         _override(tables, override)
+    if network is not None:
+        tables.pop("first", None)
+    if shared := tables.get("first", {}).keys() & _FOR_ALL_STAGES:
+        raise SettingsError(f"'{min(shared)}' holds for all stages, so it belongs in [training].")
     if "first" in tables:
         tables["first"] = tables.get("training", {}) | tables["first"]
     try:
@@ -87,7 +91,9 @@ def _override(tables: Tables, override: str) -> None:
         close = "".join(f" Did you mean {other}?" for other in get_close_matches(key, _TABLE_OF, 1))
         raise SettingsError(f"There is no setting '{key}'.{close}")
     table = tables.setdefault("first" if in_first else _TABLE_OF[key], {})
-    table[key] = table.get(key, {}) | {entry: value} if key == "repeats" and entry else value
+    if (key == "repeats") != bool(entry) or (entry and not isinstance(table.get(key, {}), dict)):
+        raise SettingsError(f"'{override}': only repeats takes a name, and it needs one, as in repeats.v2=2.")
+    table[key] = table.get(key, {}) | {entry: value} if entry else value
 
 
 def _read_tables(name: str, folder: Path, extended_by: tuple[Path, ...]) -> Tables:

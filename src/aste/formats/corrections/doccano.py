@@ -87,14 +87,17 @@ def read_doccano(path: Path) -> list[Example]:
     collector = Collector(path, f"In doccano, give any word of each finished text the label '{_CHECKED}'.")
     # A zip has each text once for every member of the project.
     versions: defaultdict[tuple[object, str], list[tuple[str, _Row, list[Triplet]]]] = defaultdict(list)
+    rows = []
     for file, number, record in _records(path):
-        place = f"{file}line {number}"
-        with collector.at(place):
-            row = convert(record, _Row)
+        with collector.at(f"{file}line {number}"):
+            rows.append((file, number, convert(record, _Row)))
+    uses_marks = any(entity.label.lower() == _CHECKED.lower() for *_, row in rows for entity in row.entities)
+    for file, number, row in rows:
+        with collector.at(place := f"{file}line {number}"):
             same_text = versions[row.id if file and row.id is not None else number, row.text]
             entities = [entity for entity in row.entities if entity.label.lower() != _CHECKED.lower()]
             marked = len(entities) < len(row.entities) or row.labelled_by == "people"
-            if marked or (entities and row.labelled_by is None):
+            if marked or (entities and row.labelled_by is None and not uses_marks):
                 regions = [Region(e.id, e.label, e.start_offset, e.end_offset) for e in entities]
                 relations = [Relation(r.from_id, r.to_id, [r.type]) for r in row.relations]
                 same_text.append(

@@ -70,7 +70,9 @@ class _Annotation(Struct):
 
     def regions(self) -> list[Region]:
         values = [
-            (result.id, convert(result.value, _Value)) for result in self.result if result.type == "labels"
+            (result.id, convert(result.value, _Value))
+            for result in self.result
+            if result.type.endswith("labels")
         ]
         return [Region(id, label, v.start, v.end, v.text) for id, v in values for label in v.labels or [""]]
 

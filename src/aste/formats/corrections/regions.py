@@ -135,8 +135,8 @@ def to_triplets(
     for (id, label), span in spans.items():
         with collector.at(place):
             if id not in linked and label not in _IMPLICIT_SENTIMENTS:
-                cure = ", or label it 'No aspect'" if label == "opinion" else ""
-                raise ValueError(f"the {label} {span.text!r} has no relation: link it, delete it{cure}")
+                cure = f", or give it a label such as '{IMPLICIT['positive']}'" * (label == "opinion")
+                raise ValueError(f"the {label} {span.text!r} has no relation: link it or delete it{cure}")
     return triplets
 
 

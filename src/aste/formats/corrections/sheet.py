@@ -1,6 +1,8 @@
 """The labelling spreadsheet: one row for each triplet, in words, with a column to tick."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,13 +12,14 @@ from aste.formats.corrections.terms import Terms
 from aste.formats.files import ending
 from aste.formats.tables.columns import listed, name_key
 from aste.formats.tables.delimited import read_delimited, unescape, write_delimited
-from aste.formats.tables.excel import CELL_UNITS, SHEET_ROWS, read_workbook, write_cell
+from aste.formats.tables.excel import CELL_UNITS, SHEET_ROWS, WhichSheetError, read_workbook, write_cell
 from aste.formats.tables.options import Findings, ReadOptions
 from aste.formats.word_labels import read_sentiment
 from aste.schema import SENTIMENTS, Document, Example, Span, Triplet
 
 DELIMITED, WORKBOOKS = ("csv", "tsv"), ("xlsx", "xlsm", "xls", "ods")
 _WIDTHS = {"id": 10, "text": 80, "aspect": 22, "opinion": 26, "sentiment": 12, "checked": 10}
+_REQUIRED = list(_WIDTHS)[1:]
 _TICKS = frozenset({"x", "yes", "y", "true", "1", "ok", "done", "checked", "✓", "✔", "✔️", "☑", "✅"})
 _NO_TICKS = frozenset({"", "no", "n", "false", "0", "-", "☐"})
 _HOW_TO = (
@@ -24,7 +27,7 @@ _HOW_TO = (
     "Under 'aspect' goes what is talked about, and under 'opinion' the words that judge it.",
     "Copy both from the text. If the words occur twice there, write 'price #2' for the second.",
     "Leave the aspect empty if the text names none, as in 'Love it!'.",
-    "To add an opinion, insert a row below. Its text may stay empty.",
+    "To add an opinion, copy the row and change the copy.",
     "To remove one, clear its aspect, opinion and sentiment. A text with no opinion keeps one such row.",
     "A text is used only when all its rows are checked. You can stop at any time.",
 )
@@ -38,6 +41,7 @@ class _Row(NamedTuple):
     opinion: str
     sentiment: str
     checked: str
+    copy: str  # Keeps apart the rows of equal texts, which only converted data has.
 
 
 def read_sheet(path: Path) -> list[Example]:
@@ -50,46 +54,71 @@ def read_sheet(path: Path) -> list[Example]:
                 row = rows[ticks.index(False)]
                 collector.tell(f"row {row.number}", "not checked, so its text's other rows are left out too")
             continue
-        first, terms = rows[0], Terms(rows[0].text)
+        place, terms = f"row {rows[0].number}", Terms(rows[0].text)
         triplets = [triplet for row in rows if (triplet := _triplet(row, terms, collector))]
-        collector.add(
-            f"row {first.number}", Document(id=first.id or f"row {first.number}", text=first.text), triplets
-        )
+        own_id = next((row.id for row in rows if row.id), place)
+        collector.add(place, Document(id=own_id, text=rows[0].text), triplets)
     return collector.examples()
 
 
 def _rows(path: Path) -> Iterator[_Row]:
     delimited, findings = ending(path) in DELIMITED, Findings()
-    for record in (read_delimited if delimited else read_workbook)(path, ReadOptions("opinion"), findings):
+    read = read_delimited if delimited else read_workbook
+    try:
+        records = [(findings.row, record) for record in read(path, ReadOptions("opinion"), findings)]
+    except WhichSheetError as error:
+        raise DataError(f"Exactly one sheet of {path} must have the columns {listed(_REQUIRED)}.") from error
+    if records:
+        _check_header(path, findings)
+    for number, record in records:
         cells = {name_key(name): unescape(cell) if delimited else str(cell) for name, cell in record.items()}
-        if missing := [name for name in list(_WIDTHS)[1:] if name not in map(name_key, findings.names)]:
-            raise DataError(
-                f"{path} lacks the columns {listed(missing)}. Labels need text, aspect, opinion, sentiment, "
-                "and an x under 'checked' in each row that a person confirmed. `aste label` writes them."
-            )
-        own_id, text, *rest = (cells.get(name, "") for name in _WIDTHS)
-        yield _Row(findings.row, own_id, text, *(cell.strip() for cell in rest))
+        own_id, text, *rest = (cells.get(name, "") for name in _Row._fields[1:])
+        row = _Row(number, own_id, text, *(cell.strip() for cell in rest))
+        if text.strip() or row.aspect or row.opinion or row.sentiment:
+            yield row
+
+
+def _check_header(path: Path, findings: Findings) -> None:
+    keys = Counter(map(name_key, findings.names))
+    if missing := [name for name in _REQUIRED if not keys[name]]:
+        raise DataError(
+            f"{path} lacks the columns {listed(missing)}. Labels need text, aspect, opinion, sentiment, "
+            "and an x under 'checked' in each row that a person confirmed. `aste label` writes them."
+        )
+    if doubled := [name for name in _REQUIRED if keys[name] > 1 or keys[f"{name}2"]]:
+        raise DataError(f"{path} has more than one column named {listed(doubled)}. Rename your own.")
+    if findings.title_cells >= 3:
+        raise DataError(
+            f"{path} has labels above its header, perhaps from sorting. Move the header to the top."
+        )
 
 
 def _by_text(rows: Iterator[_Row], collector: Collector) -> list[list[_Row]]:
     """A text's rows may lie apart after sorting, and an added row may lack its id or its text."""
-    groups: list[list[_Row]] = []
-    known: dict[tuple[str, str], list[_Row]] = {}
-    above: list[_Row] = []
+    groups: dict[tuple[str, str], list[_Row]] = {}
+    above: _Row | None = None
     for row in rows:
-        text = row.text.strip()
-        follows = above and above[-1].number + 1 == row.number and above[0].text.strip() == text
-        if not text and not above:
-            with collector.at(f"row {row.number}"):
-                raise ValueError("it has no text, and no row above it has one")
-            continue
-        if text and not follows:
-            above = known.get((row.id, text), [])
-            if not above:
-                groups.append(above)
-                known[row.id, text] = known["", text] = above
-        above.append(row)
-    return groups
+        with collector.at(f"row {row.number}"):
+            if not row.text.strip():
+                if above is None or row.id not in ("", above.id):
+                    raise ValueError("it has no text, and does not belong to the row above")
+                row = row._replace(id=above.id, text=above.text, copy=above.copy)
+            elif (
+                above
+                and (above.id, above.copy) == (row.id, row.copy)
+                and _differ_slightly(above.text, row.text)
+            ):
+                raise ValueError(
+                    f"its text differs slightly from that of row {above.number}: make them equal"
+                )
+            groups.setdefault((row.text.strip(), row.copy), []).append(row)
+            above = row
+    return list(groups.values())
+
+
+def _differ_slightly(text: str, other: str) -> bool:
+    """As when a person has mended a typo in one of a text's rows."""
+    return text.strip() != other.strip() and SequenceMatcher(None, text[:1000], other[:1000]).ratio() > 0.92
 
 
 def _is_ticked(row: _Row, collector: Collector) -> bool:
@@ -105,10 +134,8 @@ def _triplet(row: _Row, terms: Terms, collector: Collector) -> Triplet | None:
     place, spans, sentiment = f"row {row.number}", dict[str, Span](), None
     for role, term in {"aspect": row.aspect, "opinion": row.opinion}.items():
         with collector.at(f"{place}, {role}"):
-            if term:
-                spans[role], widened = terms.find(term)
-                if widened:
-                    collector.tell(place, f"{term!r} cuts through a word, and became {spans[role].text!r}")
+            if term.strip("-"):
+                spans[role] = terms.find(term)
             elif role == "opinion":
                 raise ValueError("it is empty: fill it in, or clear the aspect and the sentiment too")
     with collector.at(place):
@@ -123,27 +150,29 @@ def _triplet(row: _Row, terms: Terms, collector: Collector) -> Triplet | None:
 def write_sheet(documents: Sequence[Document], path: Path, kind: str, *, checked: bool) -> None:
     """Spans must lie on whole words."""
     blocks: list[list[list[str]]] = []
+    seen: set[str] = set()
     for place, document in enumerate(documents):
-        terms = Terms(document.text)
+        terms, before = Terms(document.text), documents[place - 1]
         labels = [
             [terms.name(t.aspect) if t.aspect else "", terms.name(t.opinion), t.sentiment]
             for t in document.triplets
         ]
-        # An empty row keeps two copies of a text apart.
-        gap: list[list[str]] = [[]] * bool(
-            place and documents[place - 1].text.strip() == document.text.strip()
+        repeats = document.text.strip() in seen or (
+            place and before.id == document.id and _differ_slightly(before.text, document.text)
         )
-        blocks.append(
-            gap + [[document.id, document.text, *row, "x" * checked] for row in labels or [[""] * 3]]
-        )
+        seen.add(document.text.strip())
+        last = ["x" * checked, *[str(place + 1)] * bool(repeats)]
+        blocks.append([[document.id, document.text, *row, *last] for row in labels or [[""] * 3]])
+    rows = [row for block in blocks for row in block]
+    header = list(_Row._fields[1 : 1 + max(map(len, rows))])
     if kind == "xlsx":
-        _write_workbook(blocks, path)
+        _write_workbook(header, blocks, path)
     else:
-        rows = [list(_WIDTHS), *(row for block in blocks for row in block)]
-        write_delimited(rows, path, "\t" if kind == "tsv" else ",")
+        padded = (row + [""] * (len(header) - len(row)) for row in rows)
+        write_delimited([header, *padded], path, "\t" if kind == "tsv" else ",")
 
 
-def _write_workbook(blocks: list[list[list[str]]], path: Path) -> None:
+def _write_workbook(header: list[str], blocks: list[list[list[str]]], path: Path) -> None:
     from xlsxwriter import Workbook
 
     rows = [(row, place % 2) for place, block in enumerate(blocks) for row in block]
@@ -158,7 +187,7 @@ def _write_workbook(blocks: list[list[list[str]]], path: Path) -> None:
         bands = [workbook.add_format(style), workbook.add_format(style | {"bg_color": "#EEF2F7"})]
         sheet = workbook.add_worksheet("Labels")
         sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, list(_WIDTHS), workbook.add_format({"bold": True}))
+        sheet.write_row(0, 0, header, workbook.add_format({"bold": True}))
         for column, width in enumerate(_WIDTHS.values()):
             sheet.set_column(column, column, width, bands[0])
         column = list(_WIDTHS).index("sentiment")

@@ -27,6 +27,10 @@ _OUR_SHEET = re.compile(r"Triplets(?: \d+)?")
 _CONTINUED = re.compile(r"(.*) \(continued \d+\)", re.DOTALL)
 
 
+class WhichSheetError(DataError):
+    """No sheet, or more than one, has the wanted column."""
+
+
 def read_workbook(path: Path, options: ReadOptions, findings: Findings) -> Iterator[Record]:
     with open_bytes(path) as stream:
         content = io.BytesIO(
@@ -75,7 +79,7 @@ def _choose(sheets: dict[str, CalamineSheet], file: str, options: ReadOptions) -
             if any(names_a_column(cells, options.column) for _, cells in islice(_rows(sheet), 30))
         ]
     if len(chosen) != 1:
-        raise DataError(
+        raise WhichSheetError(
             f"Which sheet of {file} holds the reviews? Give --sheet with one of: {listed(sheets)}."
         )
     return chosen

@@ -37,6 +37,7 @@ def grid_records(
         names = _names([None] * max(len(cells) for _, cells in top))
     else:
         findings.title_rows = _header_place([cells for _, cells in top], file, options.column)
+        findings.title_cells = max((len(filled(cells)) for _, cells in top[: findings.title_rows]), default=0)
         names = _names(top[findings.title_rows][1])
         del top[: findings.title_rows + 1]
     findings.names = [name for name, _ in names]

@@ -27,4 +27,5 @@ class Findings:
     names: list[str] = field(default_factory=list)  # Of a table's columns.
     row: int = 0  # The number in its table of the record last read.
     title_rows: int = 0
+    title_cells: int = 0  # In the fullest row above the header.
     empty_rows: int = 0
