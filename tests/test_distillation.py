@@ -62,6 +62,16 @@ def test_labelling_resumes_after_a_cut_line_and_leaves_other_files_alone(tmp_pat
     assert journal.read_text() == "my thesis"
 
 
+def test_a_teacher_labels_alike_in_16_bits(tmp_path, monkeypatch):
+    sentences, found = [Document(text="The pizza was great but the staff were rude.")], []
+    for dtype in (torch.float32, torch.bfloat16):
+        monkeypatch.setattr("aste.distillation.teacher.training_dtype", lambda *_, own=dtype: own)
+        (taught,) = teach(find_model("default"), sentences, tmp_path / str(dtype), "cpu")
+        found.append({(t.aspect, t.opinion): t.score for t in taught.triplets if t.score > 0.5})
+    assert len(found[0]) == 2
+    assert found[1] == pytest.approx(found[0], abs=0.03)
+
+
 def test_narrowing_drops_the_neurons_that_others_can_stand_in_for(encoder):
     model = new_model(load_recipe("default", [f"encoder={encoder}"]).network, "en")
     transformer = model.network.encoder.transformer.eval()

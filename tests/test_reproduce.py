@@ -65,7 +65,8 @@ def test_the_docs_show_the_committed_runs(tmp_path):
     """If this fails, run scripts/update_tables.py."""
     queue = Queue(ROOT / "results", tmp_path, V2_SETS)
     docs = (ROOT / "docs/results.md").read_text(encoding="utf-8")
-    assert tables.table2(queue.finished("paper"), V2_SETS).markdown() in docs
+    for recipe in ("paper", "accurate"):
+        assert tables.table2(queue.finished(recipe), V2_SETS).markdown() in docs
     assert (
         tables.table3({name: queue.finished(name) for name in published.TABLE3}, V2_SETS).markdown() in docs
     )

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
+import torch
 from msgspec.structs import replace
 
+from aste.backends.onnx import OnnxBackend
 from aste.backends.torch import TorchBackend, find_device
 from aste.config import Calibration
 from aste.errors import SettingsError
@@ -26,10 +28,7 @@ def teach(teacher: ModelFolder, sentences: Sequence[Document], journal: Path, de
     stamp = {"teacher": teacher.config.checksums[WEIGHTS]}
     known = _read_journal(journal, stamp)
     if missing := [replace(s, meta=stamp) for s in sentences if s.text not in known]:
-        target = find_device(device)
-        backend = TorchBackend(load_network(teacher).to(target), training_dtype("auto", target))
-        config = replace(teacher.config, calibration=_RAW)
-        extractor = Extractor(config, teacher.tokenizer_json(), backend, batch_pieces=1024)
+        extractor = _extractor(teacher, find_device(device))
         done = len(sentences) - len(missing)
         with (
             Progress("Labelling", len(sentences), done, "sentences") as progress,
@@ -40,6 +39,18 @@ def teach(teacher: ModelFolder, sentences: Sequence[Document], journal: Path, de
                 known[document.text] = document.triplets
                 progress.update(number)
     return [replace(sentence, triplets=known[sentence.text]) for sentence in sentences]
+
+
+def _extractor(teacher: ModelFolder, device: torch.device) -> Extractor:
+    """PyTorch where the hardware computes in 16 bits, and otherwise ONNX Runtime, which is then faster."""
+    config, dtype = replace(teacher.config, calibration=_RAW), training_dtype("auto", device)
+    if dtype == torch.float32:
+        return Extractor(config, teacher.tokenizer_json(), OnnxBackend(teacher), workers=None)
+    network = load_network(teacher).to(device)
+    for module in network.encoder.modules():
+        if isinstance(module, torch.nn.Linear):
+            module.to(dtype)  # Once, where mixed precision would for every batch.
+    return Extractor(config, teacher.tokenizer_json(), TorchBackend(network, dtype), batch_pieces=2048)
 
 
 def _read_journal(journal: Path, stamp: dict[str, str]) -> dict[str, tuple[Triplet, ...]]:
