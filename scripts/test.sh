@@ -6,4 +6,5 @@ cd "$(dirname "$0")/.."
 . .venv/bin/activate
 python -m pip install --quiet uv torch==2.13.0
 uv pip install --quiet --editable ".[dev]"
+unset PYTHONDONTWRITEBYTECODE  # Many tests start a process, and each would compile the libraries anew.
 pytest "$@"

@@ -14,5 +14,7 @@ def table(match: re.Match[str]) -> str:
 
 
 page = ROOT / "docs/results.md"
-text = re.sub(r"<!-- (table\d.*?) -->.*?<!-- end -->", table, page.read_text(encoding="utf-8"), flags=re.DOTALL)
+text = re.sub(
+    r"<!-- (table\d.*?) -->.*?<!-- end -->", table, page.read_text(encoding="utf-8"), flags=re.DOTALL
+)
 page.write_text(text, encoding="utf-8")

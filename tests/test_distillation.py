@@ -48,6 +48,13 @@ def test_a_student_learns_from_a_teacher_and_its_card_credits_both(encoder, tmp_
     assert sorted(path.name for path in tmp_path.iterdir()) == ["dev.txt", "labels.jsonl", "student"]
 
 
+def test_a_continued_student_reads_all_of_the_teachers_sentences(tmp_path):
+    arguments = ["--teacher", "default", "--from", "default", "--max-sentences", 20, "--set", "epochs=1"]
+    told = run("distill", REVIEWS, *arguments, "-o", tmp_path / "student").stderr
+    assert "agreement with the teacher" in told
+    assert aste.load(tmp_path / "student").config.training["settings"]["repeats"] == {}
+
+
 def test_labelling_resumes_after_a_cut_line_and_leaves_other_files_alone(tmp_path):
     teacher, journal = find_model("default"), tmp_path / "labels"
     sentences = [Document(text=text) for text in ("The pizza was great.", "The staff were rude.")]

@@ -37,7 +37,9 @@ def distill(
     keep_labels: Annotated[
         Path | None, Option(help="Keep the teacher's labels in this file, for other students to reuse.")
     ] = None,
-    recipe: Annotated[str, Option(help="A recipe's name or TOML file.")] = "student",
+    recipe: Annotated[
+        str | None, Option(help="A recipe's name or TOML file. [default: student, or continue with --from]")
+    ] = None,
     start: Start = None,
     overrides: Overrides = None,
     column: Column = None,
@@ -54,6 +56,8 @@ def distill(
         from aste.distillation import distill as distillation
         from aste.training.train import Training
 
+    if not recipe and not start:  # A continued model would skip the stage in which `student` reads most.
+        recipe = "student"
     folder = find_model(teacher)
     settings = [f"language={folder.config.language}", *(overrides or ())]
     distillation.distill(
