@@ -93,6 +93,13 @@ def test_any_encoder_ends_as_a_folder_that_agrees_with_torch(tmp_path, parser, a
     assert_same(found, in_torch.extract_many(texts))
 
 
+def test_the_threshold_keeps_to_the_recipes_floor(tmp_path):
+    folder = find_model("default")
+    recipe = load_recipe("continue", ["epochs=1", "parser=", "min_score=1"], folder.config.network)
+    config = fit(recipe, DATA, tmp_path / "checkpoint", start=folder).config
+    assert (config.calibration.min_score, config.training["dev"]["predicted"]) == (1, 0)
+
+
 def test_the_bundled_weights_serve_to_continue_training(tmp_path, extractor):
     folder = find_model("default")
     recipe = load_recipe("continue", ["epochs=1", "parser="], folder.config.network)

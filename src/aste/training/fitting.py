@@ -61,6 +61,10 @@ def fit(
     stored = to_stored(model.network.state_dict(), int8=settings.storage == "int8")
     model.network.load_state_dict(from_stored(stored))
     calibration, counts = model.validate(data.dev, presplit=settings.presplit)
+    if settings.min_score > calibration.min_score:
+        calibration = replace(calibration, min_score=settings.min_score)
+        found = model.extractor(calibration).annotate_examples(data.dev, presplit=settings.presplit)
+        counts = score(compare(data.dev, found))
     say(f"Kept epoch {history.best_epoch}: dev F1 {counts.f1:.2f}, minimum score {calibration.min_score}.")
     record = {
         "settings": msgspec.to_builtins(settings),

@@ -39,6 +39,7 @@ class TrainingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     noise: Share = 0.0
     frozen_layers: Count = 0
     feed_forward_width: Count = 0
+    min_score: Share = 0.0
 
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
@@ -58,7 +59,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
 _TABLE_OF = dict.fromkeys(NetworkSettings.__struct_fields__, "network") | dict.fromkeys(
     TrainingSettings.__struct_fields__, "training"
 )
-_FOR_ALL_STAGES = {"storage", "language", "presplit", "feed_forward_width"}
+_FOR_ALL_STAGES = {"storage", "language", "presplit", "feed_forward_width", "min_score"}
 Tables = dict[str, dict[str, Any]]
 
 
