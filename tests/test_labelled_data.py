@@ -67,7 +67,7 @@ def test_a_malformed_line_is_named(tmp_path, name, line, reason):
 def test_json_lines_are_gold_whatever_their_scores(tmp_path):
     line = to_json(document("Love it", (None, "Love", "positive", 0.4))).decode()
     (example,) = read_labelled(write(tmp_path, "a.jsonl", line))
-    assert example == Example(document("Love it", (None, "Love", "positive")), None, True)
+    assert example == Example(document("Love it", (None, "Love", "positive")), None, True, guessed=True)
 
 
 def test_conllu_beside_the_data_gives_parses(tmp_path):

@@ -82,7 +82,7 @@ def test_recomputing_activations_changes_no_gradient(encoder):
 
 
 def test_the_ablations_all_differ():
-    assert len({load_recipe(name) for name in TABLE3}) == 13
+    assert len({repr(load_recipe(name)) for name in TABLE3}) == 13
 
 
 @pytest.mark.parametrize("architecture", ["bert", "roberta", "deberta-v2"])
