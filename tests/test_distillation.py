@@ -79,7 +79,9 @@ def test_a_teacher_labels_alike_in_16_bits(tmp_path, monkeypatch):
     assert found[1] == pytest.approx(found[0], abs=0.03)
 
 
-def test_narrowing_drops_the_neurons_that_others_can_stand_in_for(encoder):
+@pytest.mark.parametrize("seed", range(5))
+def test_narrowing_drops_the_neurons_that_others_can_stand_in_for(encoder, seed):
+    torch.manual_seed(seed)
     model = new_model(load_recipe("default", [f"encoder={encoder}"]).network, "en")
     transformer = model.network.encoder.transformer.eval()
     block = transformer.encoder.layer[0]
@@ -91,8 +93,9 @@ def test_narrowing_drops_the_neurons_that_others_can_stand_in_for(encoder):
     )
     inputs = torch.from_numpy(batch.pieces), torch.from_numpy(batch.piece_mask)
     before = transformer(*inputs).last_hidden_state[inputs[1] > 0]
-    narrow_feed_forward(model.network.encoder, 40, [batch])
-    assert block.output.dense.weight.shape == (32, 40)
+    # One neuron a round: a round that drops several can take both of two exact twins.
+    narrow_feed_forward(model.network.encoder, 48, [batch])
+    assert block.output.dense.weight.shape == (32, 48)
     torch.testing.assert_close(
         transformer(*inputs).last_hidden_state[inputs[1] > 0], before, atol=0.03, rtol=0
     )
