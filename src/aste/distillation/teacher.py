@@ -42,7 +42,7 @@ def teach(teacher: ModelFolder, sentences: Sequence[Document], journal: Path, de
 
 
 def _extractor(teacher: ModelFolder, device: torch.device) -> Extractor:
-    """PyTorch where the hardware computes in 16 bits, and otherwise ONNX Runtime, which is then faster."""
+    """PyTorch where the hardware computes in 16 bits, and otherwise ONNX Runtime, as in extraction."""
     config, dtype = replace(teacher.config, calibration=_RAW), training_dtype("auto", device)
     if dtype == torch.float32:
         return Extractor(config, teacher.tokenizer_json(), OnnxBackend(teacher), workers=None)
