@@ -55,7 +55,9 @@ def test_label_correct_train_and_compare(tmp_path):
     with (tmp_path / "more.csv").open(encoding="utf-8-sig", newline="") as text:
         assert {row["text"] for row in csv.DictReader(text)} & set(texts) == set(texts[12:])
 
-    told = run("train", path, "--from", "default", "-o", tmp_path / "mine", "--set", "epochs=1").stderr
+    told = run("train", path, "--from", "default", "-o", tmp_path / "mine", "--set", "epochs=2").stderr
+    assert "Kept epoch 2" in told  # Three texts cannot choose.
+    assert "also chose" not in told
     assert "using 12 checked texts, and leaving out 2" in told
     assert "by review" in told
     assert "No parser" not in told

@@ -142,4 +142,4 @@ def test_a_first_stage_inherits_and_is_skipped_by_a_continued_model(tmp_path):
         (1, 0.5, 4, {"my.file.txt": 2}),
         (3, 0.5, 4, {}),
     ]
-    assert len(load_recipe(str(path), ["first.epochs=2"], recipe.network).stages) == 1
+    assert len(load_recipe(str(path), ["first.epochs=2"], find_model("default").config).stages) == 1

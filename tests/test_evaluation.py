@@ -4,6 +4,7 @@ import random
 import pytest
 from support import LABELLED, document, run
 
+from aste.decoding import calibrate
 from aste.errors import DataError
 from aste.metrics.mistakes import count_mistakes
 from aste.metrics.scoring import compare, score
@@ -77,6 +78,17 @@ def test_calibration_repairs_overconfidence():
     assert calibration_error(comparisons) > 0.07
     calibration, _ = fit_calibration(comparisons)
     assert (calibration.slope, calibration.intercept) == pytest.approx((0.5, 0), abs=0.08)
+
+
+@pytest.mark.parametrize("count", [33, 400])
+def test_a_dev_set_that_scores_cannot_rank_lets_in_no_triplet_that_it_never_saw(count):
+    generator = random.Random(0)
+    comparisons = [
+        compared(GOLD[:1], [(*GOLD[generator.random() < 0.7], generator.uniform(0.02, 0.99))])[0]
+        for _ in range(count)
+    ]
+    calibration, _ = fit_calibration(comparisons)
+    assert calibrate(0.0199, calibration) < calibration.min_score
 
 
 def test_a_model_and_its_saved_predictions_score_alike(tmp_path, page):

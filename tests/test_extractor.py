@@ -14,6 +14,7 @@ from support import REVIEWS, assert_same, terms, triplet
 import aste
 from aste.decoding import best_of_overlapping
 from aste.errors import DataError, ModelError
+from aste.features import Window, batches_by_length
 from aste.model_folder import BUNDLED
 
 TEXTS = [review.text for review in aste.read(REVIEWS)]
@@ -39,6 +40,14 @@ def test_a_text_has_the_same_triplets_alone_and_in_any_batch(extractor):
     for seed in range(3):
         batch = random.Random(seed).choices(texts, k=100)
         assert_same(extractor.extract_many(batch), map(alone.get, batch))
+
+
+@given(st.lists(st.integers(1, 40)))
+def test_batches_for_integer_arithmetic_have_no_padding(lengths):
+    windows = [Window(None, (), length, (0, 0)) for length in lengths]
+    batches = list(batches_by_length(windows, 64, padded=False))
+    assert sorted(itertools.chain(*batches)) == list(range(len(lengths)))
+    assert all(len({lengths[index] for index in batch}) == 1 for batch in batches)
 
 
 @pytest.fixture(scope="module")

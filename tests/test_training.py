@@ -1,12 +1,15 @@
 import json
 import subprocess
 import time
+from statistics import fmean
 
 import pytest
 import torch
-from support import ASTE, LABELLED, TINY, assert_same, document, make_encoder, run, terms
+from msgspec.structs import replace
+from support import ASTE, LABELLED, REVIEWS, TINY, assert_same, document, make_encoder, run, terms
 
 import aste
+from aste.backends.onnx import OnnxBackend
 from aste.backends.torch import TorchBackend
 from aste.config import Calibration
 from aste.datasets.pooling import TrainingData
@@ -14,14 +17,15 @@ from aste.errors import SettingsError
 from aste.extractor import Extractor
 from aste.formats.labelled import read_labelled
 from aste.metrics.scoring import compare, score
-from aste.model_folder import find_model
+from aste.model_folder import GRAPH, find_model
 from aste.nn.weights import load_network
 from aste.schema import Example
 from aste.training.fitting import fit
+from aste.training.integers import in_integers
 from aste.training.lessons import APART, TOO_WIDE, WIDENED, make_lessons
 from aste.training.model import new_model
 from aste.training.recipe import load_recipe
-from aste.training.saving import check_destination, save_model
+from aste.training.saving import _folder, check_destination, save_model
 
 EXAMPLES = read_labelled(LABELLED)
 QUICK = [*TINY, "batch_size=2", "encoder_rate=1e-2", "head_rate=1e-2", "lstm_dropout=0.1", "dropout=0"]
@@ -78,11 +82,16 @@ def test_a_killed_run_resumes_to_the_same_weights(encoder, parser, tmp_path):
     ("architecture", "recipe"),
     [("roberta", "small"), ("deberta-v2", "heads-only"), ("modernbert", "heads-only")],
 )
-def test_any_encoder_ends_as_a_folder_that_agrees_with_torch(tmp_path, parser, architecture, recipe):
+def test_any_encoder_ends_as_a_folder_that_agrees_with_torch(
+    tmp_path, parser, architecture, recipe, monkeypatch
+):
+    monkeypatch.setattr("aste.nn.weights._SMALLEST_TO_ROUND", 1000)  # The tiny encoder's matrices too.
     encoder = make_encoder(tmp_path / "encoder", architecture)
     own = [f"encoder={encoder}", f"parser={parser}", "epochs=6", "hfim_edges=3", "implicit_aspects=true"]
     model = fit(load_recipe(recipe, [*QUICK, *own]), DATA, tmp_path / "checkpoint")
-    save_model(model, tmp_path / "model", EXAMPLES, int8=True, presplit=False)
+    # Where integers are taken to move the scores too far, the graph stays exact.
+    monkeypatch.setattr("aste.training.saving._MOST_MOVE", 0)
+    save_model(model, tmp_path / "model", DATA, int8=True, presplit=False)
     texts = ["pizza", "The pizza was great 🍕 but the service was slow and the screen is bright " * 3]
     found = list(aste.load(tmp_path / "model", min_score=0.05).extract_many(texts))
     assert found[1].triplets
@@ -92,17 +101,46 @@ def test_any_encoder_ends_as_a_folder_that_agrees_with_torch(tmp_path, parser, a
     )
     assert_same(found, in_torch.extract_many(texts))
 
+    lessons, _ = make_lessons(EXAMPLES, model.featurizer(), 8, presplit=False, language="en")
+    batches = model.sample_batches(lessons, 100, padded=False)
+    graph = in_integers(folder.read(GRAPH), model.network.encoder, batches)
+    rounded = OnnxBackend(_folder(folder.path, folder.config, folder.contents() | {GRAPH: graph}))
+    for batch in batches:
+        ours, exact = (backend.score(batch) for backend in (rounded, OnnxBackend(folder)))
+        assert 0 < abs(ours.opinion_probabilities - exact.opinion_probabilities).max() < 0.03
+
+
+def test_the_bundled_model_computes_in_integers_and_stays_close_to_torch():
+    folder, texts = find_model("default"), [review.text for review in aste.read(REVIEWS)]
+    assert not OnnxBackend(folder).allows_padding
+    in_torch = Extractor(folder.config, folder.tokenizer_json(), TorchBackend(load_network(folder)))
+    ours, exact = (
+        {(d.id, t.aspect, t.opinion, t.sentiment): t.score for d in e.extract_many(texts) for t in d.triplets}
+        for e in (aste.load(), in_torch)
+    )
+    shared = ours.keys() & exact.keys()
+    assert len(shared) > 0.93 * max(len(ours), len(exact))
+    assert fmean(abs(ours[key] - exact[key]) for key in shared) < 0.015
+
 
 def test_the_threshold_keeps_to_the_recipes_floor(tmp_path):
     folder = find_model("default")
-    recipe = load_recipe("continue", ["epochs=1", "parser=", "min_score=1"], folder.config.network)
+    recipe = load_recipe("continue", ["epochs=1", "parser=", "min_score=1"], folder.config)
     config = fit(recipe, DATA, tmp_path / "checkpoint", start=folder).config
     assert (config.calibration.min_score, config.training["dev"]["predicted"]) == (1, 0)
 
 
+def test_a_continued_model_brings_its_encoder_rate():
+    config = replace(
+        find_model("default").config, training={"settings": {"encoder_rate": 3e-5}, "first": None}
+    )
+    assert load_recipe("continue", [], config).training.encoder_rate == 3e-5
+    assert load_recipe("continue", ["encoder_rate=0.1"], config).training.encoder_rate == 0.1
+
+
 def test_the_bundled_weights_serve_to_continue_training(tmp_path, extractor):
     folder = find_model("default")
-    recipe = load_recipe("continue", ["epochs=1", "parser="], folder.config.network)
+    recipe = load_recipe("continue", ["epochs=1", "parser="], folder.config)
     model = fit(recipe, DATA, tmp_path / "checkpoint", start=folder)
     text = "The pizza was great but the service was slow."
     assert terms(model.extractor(Calibration()).extract(text)) == terms(extractor.extract(text))

@@ -24,7 +24,7 @@ from aste.training.recipe import load_recipe
 
 REVIEWS = {example.document.id: example.document for example in Source("dmaste-beauty", "train").load()}
 SCORED = {"beauty dev": Source("dmaste-beauty", "dev").load(), "V2 dev": assemble(["v2"]).dev}
-# The bare encoder needs many more steps than a trained model, and FGM would double their cost.
+# The bare encoder needs many more steps than a trained model. Neither side uses FGM.
 BARE = ["epochs=30", "batch_size=8", "adversarial=0"]
 
 
@@ -58,7 +58,7 @@ def run(model: str, start: str, size: int, choice: str, seed: int, overrides: li
     folder = find_model(model) if start == "bundled" else None
     own = [f"seed={seed}", *overrides]
     recipe = (
-        load_recipe("continue", ["parser=", *own], folder.config.network)
+        load_recipe("continue", ["parser=", *own], folder.config)
         if folder
         else load_recipe("default", [*BARE, *own])
     )

@@ -58,7 +58,10 @@ def _own_encoder(sentences: list[str]) -> tuple[bytes, Inputs]:
     model.graph.output.add(name=nodes[last].output[0])
     featurizer = Featurizer(folder.tokenizer_json(), folder.config.unknown_piece, folder.config.limits)
     windows = [w for text in sentences for s in split_sentences(text) for w in featurizer.windows(s)]
-    batches = (featurizer.collate([windows[n] for n in batch]) for batch in batches_by_length(windows, 512))
+    batches = (
+        featurizer.collate([windows[n] for n in batch])
+        for batch in batches_by_length(windows, 512, padded=False)
+    )
     return model.SerializeToString(), [batch._asdict() for batch in batches]
 
 

@@ -74,5 +74,5 @@ class ModelConfig(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     limits: Limits = Limits()
     calibration: Calibration = Calibration()
     language: str = "en"
-    training: dict[str, Any] = {}  # How the model was made; nothing depends on it.
+    training: dict[str, Any] = {}  # How the model was made. Inference never reads it.
     checksums: dict[str, str] = {}  # CRC-32 of each other file that inference reads.

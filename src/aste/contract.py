@@ -14,6 +14,7 @@ Floats = NDArray[np.float32]
 
 PADDING = -1
 NO_ASPECT = -1
+ROUNDS_ACTIVATIONS = "aste.rounds_activations"  # In the metadata of a graph that computes in integers.
 
 
 class Batch(NamedTuple):
@@ -32,4 +33,7 @@ class Scores(NamedTuple):
 
 
 class Backend(Protocol):
+    # Padding changes the last bit of a sum. Where activations are rounded, that can grow and show.
+    allows_padding: bool
+
     def score(self, batch: Batch) -> Scores: ...

@@ -161,7 +161,7 @@ class Extractor:
             for index, triplets in zip(indices, decoded, strict=True):
                 found[index] = triplets
 
-        batches = list(batches_by_length(windows, self._batch_pieces))
+        batches = list(batches_by_length(windows, self._batch_pieces, padded=self._backend.allows_padding))
         if len(batches) > 1 and self.workers > 1:
             # One thread to a batch beats all threads on one: a batch has many small operations.
             with ThreadPoolExecutor(self.workers) as pool:

@@ -83,18 +83,19 @@ def _part(sentence: Sentence, start: int, end: int) -> Sentence:
     return Sentence(sentence.words[start:end], sentence.offsets[start:end], heads)
 
 
-def batches_by_length(windows: Sequence[Window], max_pieces: int) -> Iterator[list[int]]:
+def batches_by_length(
+    windows: Sequence[Window], max_pieces: int, *, padded: bool = True
+) -> Iterator[list[int]]:
     """Indices of windows of similar length, at most `max_pieces` to a batch, padding included.
 
     A batch also ends where its padding would cost more than starting another.
     """
+    most_padding = max_pieces // 24 if padded else 0
     batch: list[int] = []
     real = 0
     for index in sorted(range(len(windows)), key=lambda i: (windows[i].piece_count, len(windows[i].pieces))):
         length = windows[index].piece_count + 2
-        if batch and (
-            (len(batch) + 1) * length > max_pieces or len(batch) * length - real > max_pieces // 24
-        ):
+        if batch and ((len(batch) + 1) * length > max_pieces or len(batch) * length - real > most_padding):
             yield batch
             batch, real = [], 0
         batch.append(index)

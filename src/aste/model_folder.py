@@ -31,7 +31,7 @@ class _Versioned(msgspec.Struct):
 
 class ModelFolder:
     def __init__(self, path: Path, files: dict[str, bytes] | None = None) -> None:
-        """With `files`, as `contents` gave them on another machine, the disk is not read."""
+        """With `files`, as `contents` gives them, the disk is not read."""
         self.path, self._files = path, files
         content = self._content(CONFIG)
         try:

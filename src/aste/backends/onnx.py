@@ -2,7 +2,7 @@
 
 import onnxruntime
 
-from aste.contract import Batch, Scores
+from aste.contract import ROUNDS_ACTIVATIONS, Batch, Scores
 from aste.model_folder import GRAPH, WEIGHTS, ModelFolder
 
 
@@ -21,6 +21,7 @@ class OnnxBackend:
         self._session = onnxruntime.InferenceSession(
             folder.read(GRAPH), options, providers=["CPUExecutionProvider"]
         )
+        self.allows_padding = ROUNDS_ACTIVATIONS not in self._session.get_modelmeta().custom_metadata_map
 
     def score(self, batch: Batch) -> Scores:
         return Scores(*self._session.run(Scores._fields, batch._asdict()))

@@ -26,6 +26,8 @@ def autocast(device: torch.device, dtype: torch.dtype) -> torch.autocast:
 
 
 class TorchBackend:
+    allows_padding = True
+
     def __init__(self, network: D2E2S, dtype: torch.dtype = torch.float32) -> None:
         self._network = network.eval()
         self._device = next(network.parameters()).device

@@ -24,6 +24,7 @@ class WordEncoder(nn.Module):
         if hasattr(transformer, "pooler"):
             transformer.pooler = None  # type: ignore[assignment]  # Never used, so never stored.
         transformer.set_attn_implementation("eager")  # At the length of a sentence, the fastest on a CPU.
+        transformer.config.use_cache = False  # Only a decoder has a use for it.
         self.transformer = transformer
         self.width: int = transformer.config.hidden_size
 

@@ -5,15 +5,20 @@ from typing import Any
 
 from aste.config import ModelConfig
 from aste.datasets.catalogue import CATALOGUE
+from aste.training.calibration import enough_to_choose
 
 Record = dict[str, Any]
 _ROLES = {"train": "labels", "unlabelled": "text, model-labelled by the teacher"}
+_CHOSEN = """The epoch, the calibration and
+that threshold were chosen on the same texts, so expect less on new ones, and less again in other domains."""
+_TOO_FEW = "On so few texts these figures are rough. Expect less in other domains."
 
 
 def model_card(config: ModelConfig) -> str:
     record = config.training
     implicit = "are found too" if config.network.implicit_aspects else "are not found"
     dev, notes = record["dev"], "".join(f"\n- {note}" for note in record["notes"])
+    caution = _CHOSEN if enough_to_choose(dev["gold"]) else _TOO_FEW
     return f"""---
 library_name: aste
 language: {config.language}
@@ -36,8 +41,7 @@ The licences of the data and of the encoder may limit what these weights can be 
 ## Figures
 
 On {record["texts"]["dev"]:,} dev texts: precision {dev["precision"]:.1f}, recall {dev["recall"]:.1f},
-F1 {dev["f1"]:.1f}, at a minimum score of {config.calibration.min_score}. The epoch, the calibration and
-that threshold were chosen on the same texts, so expect less on new ones, and less again in other domains.
+F1 {dev["f1"]:.1f}, at a minimum score of {config.calibration.min_score}. {caution}
 `config.json` has every setting.
 
 {_by_source(record)}

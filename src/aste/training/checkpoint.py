@@ -17,11 +17,12 @@ class History(msgspec.Struct):
     fingerprint: str  # Of the settings and the data.
     step: int = 0
     dev_f1: list[float] = []  # After each epoch.
+    keeps_last: bool = False
 
     @property
     def best_epoch(self) -> int:
         """The last of the best, counted from 1."""
-        return len(self.dev_f1) - self.dev_f1[::-1].index(max(self.dev_f1))
+        return len(self.dev_f1) - (0 if self.keeps_last else self.dev_f1[::-1].index(max(self.dev_f1)))
 
 
 def save_checkpoint(path: Path, history: History, parts: dict[str, Tensors]) -> None:

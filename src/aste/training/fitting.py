@@ -9,15 +9,13 @@ import torch
 from msgspec.structs import replace
 
 from aste.backends.torch import find_device
-from aste.config import Calibration
 from aste.datasets.pooling import TrainingData
 from aste.errors import DataError
-from aste.metrics.scoring import compare, score
 from aste.model_folder import ModelFolder
 from aste.nn.weights import from_stored, to_stored
 from aste.progress import say
-from aste.schema import Example
 from aste.storage import beside
+from aste.training.figures import dev_figures
 from aste.training.loop import Loop
 from aste.training.model import Model, continued_model, new_model
 from aste.training.optimiser import training_dtype
@@ -60,20 +58,18 @@ def fit(
     # Calibrate the weights as they will be stored.
     stored = to_stored(model.network.state_dict(), int8=settings.storage == "int8")
     model.network.load_state_dict(from_stored(stored))
-    calibration, counts = model.validate(data.dev, presplit=settings.presplit)
-    if settings.min_score > calibration.min_score:
-        calibration = replace(calibration, min_score=settings.min_score)
-        found = model.extractor(calibration).annotate_examples(data.dev, presplit=settings.presplit)
-        counts = score(compare(data.dev, found))
-    say(f"Kept epoch {history.best_epoch}: dev F1 {counts.f1:.2f}, minimum score {calibration.min_score}.")
+    calibration, _ = model.validate(data.dev, presplit=settings.presplit)
+    calibration = replace(calibration, min_score=max(calibration.min_score, settings.min_score))
+    figures = dev_figures(model.extractor(calibration), data.dev, presplit=settings.presplit)
+    f1 = figures["dev"]["f1"]
+    say(f"Kept epoch {history.best_epoch}: dev F1 {f1:.2f}, minimum score {calibration.min_score}.")
     record = {
         "settings": msgspec.to_builtins(settings),
         "first": msgspec.to_builtins(recipe.first),
         "data": {role: [Path(name).name for name in names] for role, names in data.sources.items()},
         "texts": {"train": len(data.train), "dev": len(data.dev)},
         "notes": data.notes,
-        "dev": counts.summary(),
-        "dev_by_source": _by_source(model, calibration, data.dev, presplit=settings.presplit),
+        **figures,
         "dev_f1_by_epoch": history.dev_f1,
         "best_epoch": history.best_epoch,
         "device": target.type,
@@ -85,18 +81,6 @@ def fit(
     }
     model.config = replace(model.config, calibration=calibration, training=record)
     return model
-
-
-def _by_source(
-    model: Model, calibration: Calibration, dev: list[Example], *, presplit: bool
-) -> dict[str, dict[str, float]]:
-    figures = {}
-    for source in dict.fromkeys(example.source for example in dev if example.document.triplets):
-        own = [example for example in dev if example.source == source]
-        found = list(model.extractor(calibration).annotate_examples(own, presplit=presplit))
-        every, explicit = (score(compare(own, found, explicit_only=only)).f1 for only in (False, True))
-        figures[source] = {"texts": len(own), "f1": every, "explicit_f1": explicit}
-    return figures
 
 
 def checkpoints(checkpoint: Path) -> list[Path]:

@@ -15,6 +15,7 @@ from torch import Tensor
 from aste.nn.losses import Targets, total_loss
 from aste.progress import Progress, say
 from aste.schema import Example
+from aste.training.calibration import enough_to_choose
 from aste.training.checkpoint import History, Tensors, load_checkpoint, save_checkpoint
 from aste.training.lessons import Lesson, target_arrays
 from aste.training.model import Model
@@ -42,7 +43,7 @@ class Loop:
         self._best: Tensors = {}
 
     def run(self, checkpoint: Path, fingerprint: str) -> History:
-        """Train, and leave the model with the weights of its best epoch on dev."""
+        """Train, and keep the weights of the best epoch, or of the last if dev is too small to tell."""
         settings = self._settings
         history = self._resume(checkpoint, fingerprint) if checkpoint.exists() else History(fingerprint)
         saved_at = time.monotonic()
@@ -103,6 +104,7 @@ class Loop:
             self._dev, presplit=self._settings.presplit, dtype=self._optimiser.dtype
         )
         history.dev_f1.append(round(counts.f1, 2))
+        history.keeps_last = not enough_to_choose(counts.gold)
         if history.best_epoch == len(history.dev_f1):
             self._best.clear()  # Before the copy, so that there are never two.
             self._best = _copy(self._weights)

@@ -9,15 +9,17 @@ from msgspec.structs import replace
 
 from aste.backends.torch import TorchBackend
 from aste.config import Calibration, Limits, ModelConfig, NetworkSettings
+from aste.contract import Batch
 from aste.errors import ModelError, SettingsError
 from aste.extractor import Extractor
-from aste.features import Featurizer
+from aste.features import Featurizer, batches_by_length
 from aste.metrics.scoring import Counts, compare
 from aste.model_folder import ModelFolder
 from aste.nn.network import D2E2S
 from aste.nn.weights import load_network
 from aste.schema import Example
 from aste.training.calibration import UNCALIBRATED, fit_calibration
+from aste.training.lessons import Lesson
 
 # Settings that can change without changing the shape of any weight.
 _FREE_SETTINGS = ("dropout", "lstm_dropout", "hfim_edges", "parser", "implicit_aspects")
@@ -31,6 +33,14 @@ class Model:
 
     def featurizer(self) -> Featurizer:
         return Featurizer(self.tokenizer_json, self.config.unknown_piece, self.config.limits)
+
+    def sample_batches(self, lessons: Sequence[Lesson], most: int, *, padded: bool = True) -> list[Batch]:
+        """Of at most so many lessons, from all over."""
+        windows = [lesson.window for lesson in lessons[:: -(-len(lessons) // most)]]
+        collate = self.featurizer().collate
+        return [
+            collate([windows[n] for n in batch]) for batch in batches_by_length(windows, 1024, padded=padded)
+        ]
 
     def extractor(
         self, calibration: Calibration | None = None, dtype: torch.dtype = torch.float32

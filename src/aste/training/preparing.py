@@ -6,7 +6,6 @@ from aste.config import NetworkSettings
 from aste.datasets.catalogue import CATALOGUE, FAMILIES
 from aste.datasets.pooling import TrainingData
 from aste.errors import DataError, MissingExtraError, ModelError, SettingsError
-from aste.features import batches_by_length
 from aste.parsing import Parser
 from aste.progress import say
 from aste.text.language import main_language
@@ -31,10 +30,7 @@ def check_repeats(recipe: Recipe, lessons: list[Lesson]) -> None:
 
 
 def narrow(model: Model, lessons: list[Lesson], width: int) -> None:
-    windows = [lesson.window for lesson in lessons[:: -(-len(lessons) // _PRUNING_SAMPLE)]]
-    collate = model.featurizer().collate
-    samples = [collate([windows[index] for index in batch]) for batch in batches_by_length(windows, 1024)]
-    narrow_feed_forward(model.network.encoder, width, samples)
+    narrow_feed_forward(model.network.encoder, width, model.sample_batches(lessons, _PRUNING_SAMPLE))
     model.config.encoder["intermediate_size"] = model.network.encoder.transformer.config.intermediate_size
 
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from aste.config import Count, NetworkSettings, Positive, Share, Weight
+from aste.config import Count, ModelConfig, NetworkSettings, Positive, Share, Weight
 from aste.errors import SettingsError
 
 RECIPES = Path(__file__).with_name("recipes")
@@ -63,14 +63,18 @@ _FOR_ALL_STAGES = {"storage", "language", "presplit", "feed_forward_width", "min
 Tables = dict[str, dict[str, Any]]
 
 
-def load_recipe(name: str, overrides: Sequence[str] = (), network: NetworkSettings | None = None) -> Recipe:
-    """A recipe by name or path, then `KEY=VALUE` overrides. `network` is that of a model to continue."""
+def load_recipe(name: str, overrides: Sequence[str] = (), start: ModelConfig | None = None) -> Recipe:
+    """A recipe by name or path, then `KEY=VALUE` overrides. `start` is a model to continue."""
     tables = _read_tables(name, Path(), ())
-    if network is not None:
-        tables["network"] = msgspec.to_builtins(network)
+    if start is not None:
+        tables["network"] = msgspec.to_builtins(start.network)
+        # A rate that suits a small encoder would wreck a large one.
+        rates = [(start.training.get(stage) or {}).get("encoder_rate", 0) for stage in ("first", "settings")]
+        if any(rates):
+            tables.setdefault("training", {}).setdefault("encoder_rate", max(rates))
     for override in overrides:
         _override(tables, override)
-    if network is not None:
+    if start is not None:
         tables.pop("first", None)
     if shared := tables.get("first", {}).keys() & _FOR_ALL_STAGES:
         raise SettingsError(f"'{min(shared)}' holds for all stages, so it belongs in [training].")

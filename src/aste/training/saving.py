@@ -2,25 +2,36 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
 import msgspec
 import safetensors.torch
 from msgspec.structs import replace
 
 from aste.backends.onnx import OnnxBackend
+from aste.config import ModelConfig
+from aste.datasets.pooling import TrainingData
 from aste.errors import ModelError, SettingsError
 from aste.extractor import Extractor
+from aste.loading import open_extractor
 from aste.model_folder import CARD, CHECKED_FILES, CONFIG, GRAPH, TOKENIZER, WEIGHTS, ModelFolder, checksum
 from aste.nn.weights import from_stored, to_stored
+from aste.progress import say
 from aste.schema import Document, Example
 from aste.storage import replacing
-from aste.training.calibration import UNCALIBRATED
+from aste.training.calibration import UNCALIBRATED, enough_to_choose
 from aste.training.card import model_card
 from aste.training.export import export_graph
+from aste.training.figures import dev_figures
+from aste.training.integers import in_integers
+from aste.training.lessons import make_lessons
 from aste.training.model import Model
 
 _PARITY_TEXTS = 200
 _TOLERANCE = 1e-4
+_RANGE_SAMPLE = 1000
+# What integer arithmetic may cost: F1, and the mean move of a score, which a small dev set shows too.
+_MOST_LOSS, _MOST_MOVE = 0.2, 0.015
 
 
 def check_destination(path: Path, *, overwrite: bool) -> None:
@@ -36,27 +47,65 @@ def check_destination(path: Path, *, overwrite: bool) -> None:
         raise SettingsError(f"{path} already holds a model. Choose another folder, or add --overwrite.")
 
 
-def save_model(model: Model, path: Path, samples: Sequence[Example], *, int8: bool, presplit: bool) -> None:
+def save_model(model: Model, path: Path, data: TrainingData, *, int8: bool, presplit: bool) -> None:
     stored = to_stored(model.network.cpu().state_dict(), int8=int8)
     model.network.load_state_dict(from_stored(stored))
     files = {TOKENIZER: model.tokenizer_json.encode(), WEIGHTS: safetensors.torch.save(stored)}
-    files[GRAPH] = export_graph(model.network, files[WEIGHTS])
-    config = replace(model.config, checksums={name: checksum(content) for name, content in files.items()})
-    files[CONFIG] = msgspec.json.format(msgspec.json.encode(config)) + b"\n"
-    files[CARD] = model_card(config).encode()
+    folder = _folder(path, model.config, files | {GRAPH: export_graph(model.network, files[WEIGHTS])})
+    _check_parity(model, folder, data.dev[:_PARITY_TEXTS], presplit=presplit)
+    if int8:
+        folder = _in_integers_if_harmless(model, folder, data, presplit=presplit)
     with replacing(path) as partial:
         partial.mkdir()
-        for name, content in files.items():
+        for name, content in (folder.contents() | {CARD: model_card(folder.config).encode()}).items():
             (partial / name).write_bytes(content)
-        _check_parity(model, ModelFolder(partial), samples[:_PARITY_TEXTS], presplit=presplit)
+
+
+def _folder(path: Path, config: ModelConfig, files: dict[str, bytes]) -> ModelFolder:
+    """In memory only."""
+    config = replace(config, checksums={name: checksum(files[name]) for name in CHECKED_FILES})
+    return ModelFolder(path, files | {CONFIG: msgspec.json.format(msgspec.json.encode(config)) + b"\n"})
+
+
+def _uncalibrated(folder: ModelFolder) -> Extractor:
+    config = replace(folder.config, calibration=UNCALIBRATED)
+    return Extractor(config, folder.tokenizer_json(), OnnxBackend(folder), workers=None)
+
+
+def _in_integers_if_harmless(
+    model: Model, exact: ModelFolder, data: TrainingData, *, presplit: bool
+) -> ModelFolder:
+    texts, config = data.train[:: -(-len(data.train) // _RANGE_SAMPLE)], exact.config
+    lessons, _ = make_lessons(texts, model.featurizer(), 0, presplit=presplit, language=config.language)
+    samples = model.sample_batches(lessons, _RANGE_SAMPLE, padded=False)
+    if not (graph := in_integers(exact.read(GRAPH), model.network.encoder, samples)):
+        return exact
+    rounded = _folder(exact.path, config, exact.contents() | {GRAPH: graph})
+    before, after = (
+        _scores(folder, data.dev[:_PARITY_TEXTS], presplit=presplit) for folder in (exact, rounded)
+    )
+    moves = [abs(before[key] - after[key]) for key in before.keys() & after.keys()]
+    figures = dev_figures(open_extractor(rounded), data.dev, presplit=presplit)
+    loss = config.training["dev"]["f1"] - figures["dev"]["f1"]
+    if (
+        not moves
+        or fmean(moves) > _MOST_MOVE
+        or (loss > _MOST_LOSS and enough_to_choose(figures["dev"]["gold"]))
+    ):
+        say("Integer arithmetic would change this model's results too much, so it computes in float32.")
+        return exact
+    return _folder(exact.path, replace(config, training=config.training | figures), rounded.contents())
+
+
+def _scores(folder: ModelFolder, samples: Sequence[Example], *, presplit: bool) -> dict[object, float]:
+    found = enumerate(_uncalibrated(folder).annotate_examples(samples, presplit=presplit))
+    return {
+        (n, t.aspect, t.opinion, t.sentiment): t.score for n, document in found for t in document.triplets
+    }
 
 
 def _check_parity(model: Model, folder: ModelFolder, samples: Sequence[Example], *, presplit: bool) -> None:
-    config = replace(folder.config, calibration=UNCALIBRATED)
-    extractors = (
-        model.extractor(UNCALIBRATED),
-        Extractor(config, folder.tokenizer_json(), OnnxBackend(folder)),
-    )
+    extractors = model.extractor(UNCALIBRATED), _uncalibrated(folder)
     wanted, found = (extractor.annotate_examples(samples, presplit=presplit) for extractor in extractors)
     for in_torch, in_onnx in zip(wanted, found, strict=True):
         if not (_agrees(in_torch, in_onnx) and _agrees(in_onnx, in_torch)):

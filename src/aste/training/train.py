@@ -37,7 +37,7 @@ class Training:
         self.recipe = load_recipe(
             recipe or ("continue" if start else "default"),
             overrides,
-            self.start.config.network if self.start else None,
+            self.start.config if self.start else None,
         )
 
     def run(self, data: TrainingData) -> None:
@@ -50,7 +50,7 @@ class Training:
         )  # It may be overwritten.
         say("Exporting to ONNX, and checking the graph against torch.")
         check_destination(self.output, overwrite=self._overwrite)  # Hours may have passed.
-        save_model(model, self.output, data.dev, int8=settings.storage == "int8", presplit=settings.presplit)
+        save_model(model, self.output, data, int8=settings.storage == "int8", presplit=settings.presplit)
         for path in checkpoints(checkpoint):
             path.unlink(missing_ok=True)
         say(f"Saved the model in {self.output}.")
