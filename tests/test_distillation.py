@@ -93,9 +93,8 @@ def test_narrowing_drops_the_neurons_that_others_can_stand_in_for(encoder, seed)
     )
     inputs = torch.from_numpy(batch.pieces), torch.from_numpy(batch.piece_mask)
     before = transformer(*inputs).last_hidden_state[inputs[1] > 0]
-    # One neuron a round: a round that drops several can take both of two exact twins.
-    narrow_feed_forward(model.network.encoder, 48, [batch])
-    assert block.output.dense.weight.shape == (32, 48)
+    narrow_feed_forward(model.network.encoder, 32, [batch])
+    assert block.output.dense.weight.shape == (32, 32)
     torch.testing.assert_close(
         transformer(*inputs).last_hidden_state[inputs[1] > 0], before, atol=0.03, rtol=0
     )

@@ -10,7 +10,6 @@ from aste.contract import Batch
 from aste.errors import SettingsError
 from aste.nn.encoders import WordEncoder
 
-_ROUNDS = 16
 _RIDGE = 1e-3
 
 
@@ -57,17 +56,19 @@ def _moments(encoder: WordEncoder, blocks: list[nn.Module], samples: Sequence[Ba
 
 
 def _keep_and_refit(weights: Tensor, moments: Tensor, width: int) -> tuple[Tensor, Tensor]:
-    """Drop, a few at a time, the neurons that least squares can best do without (Hassibi and Stork 1993)."""
+    """Drop, one at a time, the neuron that least squares can best do without (Hassibi and Stork 1993)."""
     count = len(moments) - 1
-    moments = moments + _RIDGE * moments.diag().mean() * torch.eye(count + 1, device=moments.device)
-    kept = torch.arange(count + 1, device=moments.device)
-    outputs = weights @ moments
-    for size in torch.linspace(count, width, _ROUNDS + 1).round().long()[1:]:
-        inverse = moments[kept][:, kept].inverse()
-        harm = (outputs[:, kept] @ inverse).square().sum(0) / inverse.diag()
-        harm[-1] = torch.inf  # The constant carries the bias.
-        kept = kept[harm.topk(int(size) + 1).indices].sort().values
-    return kept[:-1], outputs[:, kept] @ moments[kept][:, kept].inverse()
+    ridge = _RIDGE * moments.diag().mean() * torch.eye(count + 1, device=moments.device)
+    inverse, refitted = (moments + ridge).inverse(), weights.clone()
+    kept = torch.ones(count + 1, dtype=torch.bool, device=moments.device)
+    for _ in range(count - width):
+        harm = (refitted.square().sum(0) / inverse.diag()).masked_fill(~kept, torch.inf)
+        dropped = int(harm[:-1].argmin())  # The last is the constant, which carries the bias.
+        shares = inverse[dropped] / inverse[dropped, dropped]  # [N + 1]
+        for matrix in (refitted, inverse):
+            matrix.addr_(matrix[:, dropped].clone(), shares, alpha=-1)
+        kept[dropped] = False
+    return kept[:-1], refitted[:, kept]
 
 
 def _refill(linear: nn.Linear, weight: Tensor, bias: Tensor) -> None:
