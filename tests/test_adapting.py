@@ -50,6 +50,7 @@ def test_label_correct_train_and_compare(tmp_path):
     for row in rows:
         row[5].value = "x" if row[1].value in texts[:12] else None
     workbook.save(path)
+    assert "holds checked labels" in run("extract", REVIEWS, "-o", path, ok=False).stderr
 
     run("label", REVIEWS, "-o", tmp_path / "more.csv", "--random", "--exclude", path)
     with (tmp_path / "more.csv").open(encoding="utf-8-sig", newline="") as text:

@@ -206,7 +206,7 @@ def test_converted_results_stay_unchecked(tmp_path):
 
 
 def test_a_table_of_results_is_not_gold(tmp_path):
-    with pytest.raises(DataError, match="lacks the columns 'checked'"):
+    with pytest.raises(DataError, match="has no column 'checked'"):
         read(sheet(tmp_path, ["1", "Good price", "price", "Good", "positive"], header=HEADER[:-1]))
 
 

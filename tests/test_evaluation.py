@@ -2,13 +2,16 @@ import json
 import random
 
 import pytest
-from support import LABELLED, document, run
+from support import LABELLED, assert_same, document, run
 
 from aste.decoding import calibrate
 from aste.errors import DataError
+from aste.exports.writing import write_table
+from aste.formats.labelled import read_labelled
 from aste.metrics.mistakes import count_mistakes
 from aste.metrics.scoring import compare, score
 from aste.metrics.uncertainty import bootstrap_interval, calibration_error, paired_test
+from aste.research.evaluation import read_predictions
 from aste.schema import Example
 from aste.training.calibration import fit_calibration
 
@@ -89,6 +92,13 @@ def test_a_dev_set_that_scores_cannot_rank_lets_in_no_triplet_that_it_never_saw(
     ]
     calibration, _ = fit_calibration(comparisons)
     assert calibrate(0.0199, calibration) < calibration.min_score
+
+
+def test_a_table_of_results_serves_as_predictions(tmp_path, extractor):
+    gold = read_labelled(LABELLED)
+    found = list(extractor.annotate_examples(gold, presplit=False))
+    write_table(lambda: found, tmp_path / "found.csv", "csv", {})
+    assert_same(read_predictions(tmp_path / "found.csv", gold), found)
 
 
 def test_a_model_and_its_saved_predictions_score_alike(tmp_path, page):

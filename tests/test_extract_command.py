@@ -17,6 +17,9 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals a
     [
         ("Great pizza.\nCafé\n", []),
         ('{"text": "Great pizza."}\n{"text": "Café"}', ["-"]),
+        ('{"data": ["Great pizza.", "Café"]}', []),
+        ('{\n  "data": [\n    {"text": "Great pizza."},\n    {"text": "Café"}\n  ]\n}\n', []),
+        ('{"tags": ["a"], "text": "Great pizza."}\n{"tags": [], "text": "Café"}', []),
         ("n,r\n1,Great pizza.\n2,Café\n", ["--column", "r"]),
     ],
 )

@@ -26,7 +26,7 @@ def test_the_main_job_needs_neither_torch_nor_a_network():
 import sys
 sys.modules.update(torch=None, transformers=None, spacy=None)
 sys.addaudithook(lambda event, _: event == "socket.connect" and sys.exit("network"))
-sys.argv = ["aste", "extract", "--text", "The pizza was great but the service was slow."]
+sys.argv = ["aste", "extract", "--device", "auto", "--text", "The pizza was great but the service was slow."]
 import aste.__main__
 """
     printed = json.loads(subprocess.check_output([sys.executable, "-c", program]))

@@ -41,9 +41,11 @@ def measure(python: Path | None) -> None:
     few, singles, count = sentences[:250], sentences[:40], len(Source(DATA, "train").load())
     with TemporaryDirectory() as folder:
         model = str(Path(folder, "paper"))
-        cost = command("train", DATA, "--recipe", "paper", "--set", "epochs=1", "-o", model)
+        training = ["train", DATA, "--recipe", "paper", "--set", "epochs=1", "-o", model, "--overwrite"]
+        plain, cost = command(*training, "--set", "adversarial=0"), command(*training)
         ours = {
             "One epoch of `paper`, from start to exported folder": ("training", count / cost.seconds),
+            "The same without FGM's second pass": ("training", count / plain.seconds),
             "The paper's size, parser included": ("list", library_rate(few, model)),
             "Bundled": ("list", library_rate(sentences)),
             "Bundled, one sentence at a time": ("single", 1 / median_wait(aste.load().extract, singles)),

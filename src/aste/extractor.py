@@ -121,6 +121,8 @@ class Extractor:
             job.record(steps, results)
 
     def _sentences(self, document: Document) -> Iterator[Sentence]:
+        if isinstance(document, str):
+            raise TypeError("annotate takes documents; for strings, use extract_many.")
         if not isinstance(document.text, str):
             raise DataError(
                 f"Text {document.id} is {document.text!r:.40}, not a string. Give missing texts as ''."

@@ -1,5 +1,6 @@
 """`aste.load`: a model folder, a back end and an extractor, put together."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 from aste.backends.onnx import OnnxBackend
@@ -19,7 +20,7 @@ def load(
     """Load the bundled model, a model folder, or "owner/name" from the Hugging Face Hub.
 
     `threads` defaults to the cores that this process may use, and `min_score` to the threshold
-    that training chose on dev data. Any `device` but "cpu" needs the `train` extra.
+    that training chose on dev data. A GPU needs the `train` extra.
     """
     return open_extractor(find_model(model, revision), device=device, threads=threads, min_score=min_score)
 
@@ -30,7 +31,7 @@ def open_extractor(
     if threads is not None and threads < 1:
         raise SettingsError(f"threads must be 1 or more, not {threads}.")
     config, tokenizer = folder.config, folder.tokenizer_json()
-    if device != "cpu":
+    if device != "cpu" and (device != "auto" or find_spec("torch")):
         with needs_extra("train"):
             from aste.backends.torch import TorchBackend, find_device
             from aste.nn.weights import load_network

@@ -36,7 +36,7 @@ def stats(
     folder = find_model(model)
     splits = {str(source): source.load() for name in data for source in resolve(name, None)}
     tables = describe(splits, folder.config, folder.tokenizer_json(), presplit=presplit)
-    print("\n\n".join(table.markdown() for table in tables))
+    print("\n\n".join(table.markdown() for table in tables if table.rows))
 
 
 @app.command()
@@ -56,7 +56,7 @@ def convert(
 ) -> None:
     """Write labelled data in another format. Texts that nobody has checked are left out.
 
-    The output of `aste extract` becomes pre-labels, for a person to check.
+    The .jsonl output of `aste extract` becomes pre-labels, for a person to check.
     """
     from aste.datasets.catalogue import resolve
     from aste.labelling.writing import ENDINGS, choose_format, write_labelled

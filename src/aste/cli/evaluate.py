@@ -79,7 +79,9 @@ def _readable(found: dict[str, Any]) -> str:
     ]
     if found["triplet_free"]["texts"]:
         lines.append(
-            "Of {texts} texts with no gold triplet, {given_a_triplet} got one".format(**found["triplet_free"])
+            "Texts with no gold triplet: {texts}, of which {given_a_triplet} got one".format(
+                **found["triplet_free"]
+            )
         )
     if "calibration_error" in found:
         lines.append(f"Calibration error: {found['calibration_error']:.3f}")

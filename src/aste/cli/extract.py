@@ -11,7 +11,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from aste.cli.options import Column, Device, Encoding, IdColumn, MinScore, Model, NoHeader, Sheet, Threads
-from aste.errors import SettingsError, needs_extra
+from aste.errors import DataError, SettingsError, needs_extra
 from aste.formats.tables.options import ReadOptions
 
 
@@ -100,4 +100,7 @@ def _as_file(file: Path | None, texts: list[str] | None, *, tabular: bool) -> It
             ):
                 shutil.copyfileobj(source, copy)
             path = path.rename(name_by_content(path, tabular=tabular))
-        yield path
+        try:
+            yield path
+        except DataError as error:
+            raise DataError(str(error).replace(str(path), "the input")) from error

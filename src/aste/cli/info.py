@@ -28,5 +28,7 @@ def info(
         "Minimum score": config.calibration.min_score,
     }
     if record := config.training:
-        lines |= {"Trained on": ", ".join(record["data"]["train"]), "Dev F1": f"{record['dev']['f1']:.2f}"}
+        starts = {"continues": "an earlier model's data", "teacher": "a teacher's labels"}
+        sources = [*record["data"]["train"], *(words for key, words in starts.items() if record.get(key))]
+        lines |= {"Trained on": ", ".join(sources), "Dev F1": f"{record['dev']['f1']:.2f}"}
     print("\n".join(f"{name:<18}{value}" for name, value in lines.items()))

@@ -13,7 +13,9 @@ MinScore = Annotated[
 Device = Annotated[str, Option(help="cpu, cuda, cuda:N or auto.")]
 Threads = Annotated[int | None, Option(min=1, help="CPU threads. [default: all cores]")]
 Column = Annotated[str | None, Option(help="The column that holds the reviews. [default: found if clear]")]
-IdColumn = Annotated[str | None, Option(help="The column that holds their ids. [default: id or review_id]")]
+IdColumn = Annotated[
+    str | None, Option(help="The column that holds their ids. [default: id, review_id or the like]")
+]
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook, or the list in a JSON object.")]
 Encoding = Annotated[str | None, Option(help="Such as utf-8 or cp1252. [default: detected]")]
 NoHeader = Annotated[bool, Option("--no-header", help="The table's first row is a review.")]

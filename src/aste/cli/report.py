@@ -53,6 +53,8 @@ def report(
     documents = iter(reviews)
     with ExitStack() as job:
         if saved := reviews.findings.has_triplets:
+            if model != "default":
+                say(f"{file} holds saved results, so the model gives only their language.")
             documents = at_least(documents, min_score) if min_score else documents
         else:
             check_columns(documents, by or ())
@@ -65,4 +67,5 @@ def report(
             write_text(write_topics, topics_file(made.columns.term_counts, made.columns.topic_of))
     for name, reason in made.left_out.items():
         say(f"Column {name!r} is not in the report: {reason}.")
-    say(f"Wrote {output}. {made.accounting()}")
+    also = f" and {write_topics}" if write_topics else ""
+    say(f"Wrote {output}{also}. {made.accounting()}")

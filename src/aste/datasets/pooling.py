@@ -94,7 +94,7 @@ def assemble(data: Sequence[str], dev: Sequence[str] = (), *, parses: bool = Fal
 
 
 def _without_unworded(parts: list[list[Example]], notes: list[str]) -> list[list[Example]]:
-    """ "It died in a week" has no triplet, but must not be taught as free of opinion."""
+    """ "We waited an hour" has no triplet, but must not be taught as free of opinion."""
     kept = [
         [e for e in part if e.document.triplets or IMPLICIT_OPINION not in e.document.meta] for part in parts
     ]

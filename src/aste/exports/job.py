@@ -45,6 +45,11 @@ def sum_up(tally: Tally, reviews: ReviewFile) -> None:
 def extract_to_file(reviews: ReviewFile, extractor: Extractor, output: Path) -> None:
     kind = output_format(output)
     check_output(output, [reviews.path])
+    if kind not in LINE_FORMATS and output.exists():
+        from aste.formats.corrections.sheet import has_checked_rows  # Its libraries take a while to load.
+
+        if has_checked_rows(output):
+            raise SettingsError(f"{output} holds checked labels. Choose another name, or delete it.")
     with journalled(reviews, extractor, output) as results:
         if kind in LINE_FORMATS:
             _journal_of(output).replace(output.resolve())
@@ -93,6 +98,9 @@ def journalled(reviews: ReviewFile, extractor: Extractor, output: Path) -> Itera
             yield results
             stamp.unlink()
             journal.unlink(missing_ok=True)
+    except KeyboardInterrupt:
+        say("Stopped. Repeat the command to go on.")
+        raise
     except Timeout as error:
         raise SettingsError(f"Another aste is already writing {output}.") from error
     lock.unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """Any supported file, as documents."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
@@ -27,6 +28,7 @@ _READERS = {
     "parquet": ("exports.parquet", "read_parquet"),
 }
 _SAMPLE_RECORDS = 500
+_OPENING = 1 << 20  # Characters.
 
 
 def is_readable(path: Path) -> bool:
@@ -136,8 +138,17 @@ def _unescaped(record: Record) -> Record:
 def name_by_content(path: Path, *, tabular: bool) -> Path:
     """A name whose ending fits what came through a pipe: JSON, a table if one is expected, or text."""
     with open_text(path) as text:
-        opening = text.read(1000)
-    kind = (
-        "jsonl" if re.match(r'\s*\{\s*"', opening) else "json" if re.match(r'\s*\[\s*[{"]', opening) else None
-    )
-    return path.with_suffix(f".{kind or ('csv' if tabular else 'txt')}")
+        opening = text.read(_OPENING)
+    if re.match(r'\s*\{\s*"', opening):
+        return path.with_suffix(".jsonl" if _is_review(opening.lstrip().partition("\n")[0]) else ".json")
+    return path.with_suffix(".json" if re.match(r'\s*\[\s*[{"]', opening) else ".csv" if tabular else ".txt")
+
+
+def _is_review(line: str) -> bool:
+    """As against the start of a larger object, or one that holds a list of reviews."""
+    try:
+        record = json.loads(line, strict=False)
+    except (ValueError, RecursionError):
+        return False
+    has_text = any(is_text_name(name) and isinstance(value, str) for name, value in record.items())
+    return has_text or not any(isinstance(value, list) for value in record.values())

@@ -9,7 +9,7 @@ from aste.formats.files import located, parse_lines, read_text
 from aste.formats.word_labels import WordTriplet, example_from_words, to_words
 from aste.schema import Document, Example
 
-# Marks a text with an opinion that no word carries ("It died in a week"): no triplet, yet not opinion-free.
+# Marks a text with an opinion that no word carries ("We waited an hour"): no triplet, yet not opinion-free.
 IMPLICIT_OPINION = "implicit_opinion"
 
 

@@ -1,9 +1,12 @@
 """`aste evaluate`: every figure for one set of predictions."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from aste.errors import DataError
+from aste.exports.reading import ReviewFile
 from aste.formats.files import ending, read_text
 from aste.formats.jsonl import read_documents
 from aste.formats.labelled import is_doccano, read_labelled
@@ -16,12 +19,18 @@ from aste.schema import Document, Example
 
 
 def read_predictions(path: Path, gold: Sequence[Example]) -> list[Document]:
-    """A run's JSON, our JSON Lines, or any labelled format."""
+    """A run's JSON, results that `aste extract` saved, or any labelled format."""
     match ending(path):
         case "json" if read_text(path).lstrip().startswith("{"):
             return read_run_predictions(path, gold)
         case "jsonl" | "ndjson" if not is_doccano(path):
             return read_documents(path)
+        case "csv" | "tsv" | "xlsx" | "parquet":
+            saved = ReviewFile(path)
+            with suppress(DataError):  # The reader of labelled data has its own say.
+                iter(saved)
+            if saved.findings.has_triplets:
+                return list(saved)
     return [example.document for example in read_labelled(path)]
 
 

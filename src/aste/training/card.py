@@ -48,7 +48,7 @@ F1 {dev["f1"]:.1f}, at a minimum score of {config.calibration.min_score}. {cauti
 
 ## Known weaknesses
 
-- A complaint with no opinion word ("It died in a week") has no triplet, so it is missed.
+- A complaint with no opinion word ("We waited an hour") has no triplet, so it is missed.
 - An aspect is paired only with opinions in its own sentence.
 - A score estimates the chance of an exact match on text like the dev data. It is less reliable elsewhere.
 """

@@ -22,6 +22,7 @@ _WIDTHS = {"id": 10, "text": 80, "aspect": 22, "opinion": 26, "sentiment": 12, "
 _REQUIRED = list(_WIDTHS)[1:]
 _TICKS = frozenset({"x", "yes", "y", "true", "1", "ok", "done", "checked", "✓", "✔", "✔️", "☑", "✅"})
 _NO_TICKS = frozenset({"", "no", "n", "false", "0", "-", "☐"})
+_LARGEST_BY_HAND = 10_000_000  # Bytes. A larger file is not worth reading just to ask.
 _HOW_TO = (
     "Each row is one opinion in a text. Mend it, then type x under 'checked'.",
     "Under 'aspect' goes what is talked about, and under 'opinion' the words that judge it.",
@@ -61,6 +62,16 @@ def read_sheet(path: Path) -> list[Example]:
     return collector.examples()
 
 
+def has_checked_rows(path: Path) -> bool:
+    """Whether a file is a labelling sheet that a person has worked on."""
+    if ending(path) not in DELIMITED + WORKBOOKS or path.stat().st_size > _LARGEST_BY_HAND:
+        return False
+    try:
+        return any(row.checked.lower() in _TICKS for row in _rows(path))
+    except DataError:
+        return False
+
+
 def _rows(path: Path) -> Iterator[_Row]:
     delimited, findings = ending(path) in DELIMITED, Findings()
     read = read_delimited if delimited else read_workbook
@@ -82,7 +93,7 @@ def _check_header(path: Path, findings: Findings) -> None:
     keys = Counter(map(name_key, findings.names))
     if missing := [name for name in _REQUIRED if not keys[name]]:
         raise DataError(
-            f"{path} lacks the columns {listed(missing)}. Labels need text, aspect, opinion, sentiment, "
+            f"{path} has no column {listed(missing)}. Labels need text, aspect, opinion, sentiment, "
             "and an x under 'checked' in each row that a person confirmed. `aste label` writes them."
         )
     if doubled := [name for name in _REQUIRED if keys[name] > 1 or keys[f"{name}2"]]:

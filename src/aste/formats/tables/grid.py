@@ -46,7 +46,8 @@ def grid_records(
         if ragged and filled(cells[len(names) :]):
             raise DataError(
                 f"{file}, line {number}: {len(cells)} fields under a header of {len(names)}. "
-                "A text that holds the separator must be in double quotes."
+                "A text that holds the separator must be in double quotes, "
+                f"and the header within the first {_HEADER_SEARCH_ROWS} rows."
             )
         # A nameless column exists only where it holds something.
         yield {
