@@ -31,7 +31,8 @@ _PARITY_TEXTS = 200
 _TOLERANCE = 1e-4
 _RANGE_SAMPLE = 1000
 # What integer arithmetic may cost: F1, and the mean move of a score, which a small dev set shows too.
-_MOST_LOSS, _MOST_MOVE = 0.2, 0.015
+# A move of 0.043 cost 1.2 F1, and the cost should grow with its square.
+_MOST_LOSS, _MOST_MOVE = 0.2, 0.017
 
 
 def check_destination(path: Path, *, overwrite: bool) -> None:
@@ -67,11 +68,6 @@ def _folder(path: Path, config: ModelConfig, files: dict[str, bytes]) -> ModelFo
     return ModelFolder(path, files | {CONFIG: msgspec.json.format(msgspec.json.encode(config)) + b"\n"})
 
 
-def _uncalibrated(folder: ModelFolder) -> Extractor:
-    config = replace(folder.config, calibration=UNCALIBRATED)
-    return Extractor(config, folder.tokenizer_json(), OnnxBackend(folder), workers=None)
-
-
 def _in_integers_if_harmless(
     model: Model, exact: ModelFolder, data: TrainingData, *, presplit: bool
 ) -> ModelFolder:
@@ -98,14 +94,18 @@ def _in_integers_if_harmless(
 
 
 def _scores(folder: ModelFolder, samples: Sequence[Example], *, presplit: bool) -> dict[object, float]:
-    found = enumerate(_uncalibrated(folder).annotate_examples(samples, presplit=presplit))
+    found = enumerate(open_extractor(folder).annotate_examples(samples, presplit=presplit))
     return {
         (n, t.aspect, t.opinion, t.sentiment): t.score for n, document in found for t in document.triplets
     }
 
 
 def _check_parity(model: Model, folder: ModelFolder, samples: Sequence[Example], *, presplit: bool) -> None:
-    extractors = model.extractor(UNCALIBRATED), _uncalibrated(folder)
+    config = replace(folder.config, calibration=UNCALIBRATED)
+    extractors = (
+        model.extractor(UNCALIBRATED),
+        Extractor(config, folder.tokenizer_json(), OnnxBackend(folder)),
+    )
     wanted, found = (extractor.annotate_examples(samples, presplit=presplit) for extractor in extractors)
     for in_torch, in_onnx in zip(wanted, found, strict=True):
         if not (_agrees(in_torch, in_onnx) and _agrees(in_onnx, in_torch)):
