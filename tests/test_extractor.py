@@ -14,8 +14,9 @@ from support import REVIEWS, assert_same, terms, triplet
 import aste
 from aste.decoding import best_of_overlapping
 from aste.errors import DataError, ModelError
-from aste.features import Window, batches_by_length
+from aste.features import batches_by_length
 from aste.model_folder import BUNDLED
+from aste.text.words import split_words
 
 TEXTS = [review.text for review in aste.read(REVIEWS)]
 NOISE = st.text(st.characters() | st.sampled_from(" \n.<>&'\ud83d"), max_size=30)
@@ -42,12 +43,15 @@ def test_a_text_has_the_same_triplets_alone_and_in_any_batch(extractor):
         assert_same(extractor.extract_many(batch), map(alone.get, batch))
 
 
-@given(st.lists(st.integers(1, 40)))
-def test_batches_for_integer_arithmetic_have_no_padding(lengths):
-    windows = [Window(None, (), length, (0, 0)) for length in lengths]
-    batches = list(batches_by_length(windows, 64, padded=False))
-    assert sorted(itertools.chain(*batches)) == list(range(len(lengths)))
-    assert all(len({lengths[index] for index in batch}) == 1 for batch in batches)
+@given(st.lists(st.integers(1, 120), max_size=20))
+def test_integer_arithmetic_pads_a_window_alike_in_any_batch(extractor, lengths):
+    featurizer = extractor._featurizer
+    windows = [window for length in lengths for window in featurizer.windows(split_words("tea " * length))]
+    batches = list(batches_by_length(windows, 256, step=4))
+    assert sorted(itertools.chain(*batches)) == list(range(len(windows)))
+    for batch in batches:
+        together = featurizer.collate([windows[index] for index in batch], 4).pieces
+        assert together.tolist() == [featurizer.collate([windows[n]], 4).pieces[0].tolist() for n in batch]
 
 
 @pytest.fixture(scope="module")

@@ -102,7 +102,7 @@ def test_any_encoder_ends_as_a_folder_that_agrees_with_torch(
     assert_same(found, in_torch.extract_many(texts))
 
     lessons, _ = make_lessons(EXAMPLES, model.featurizer(), 8, presplit=False, language="en")
-    batches = model.sample_batches(lessons, 100, padded=False)
+    batches = model.sample_batches(lessons, 100, step=1)
     graph = in_integers(folder.read(GRAPH), model.network.encoder, batches)
     rounded = OnnxBackend(_folder(folder.path, folder.config, folder.contents() | {GRAPH: graph}))
     for batch in batches:
@@ -112,7 +112,7 @@ def test_any_encoder_ends_as_a_folder_that_agrees_with_torch(
 
 def test_the_bundled_model_computes_in_integers_and_stays_close_to_torch():
     folder, texts = find_model("default"), [review.text for review in aste.read(REVIEWS)]
-    assert not OnnxBackend(folder).allows_padding
+    assert OnnxBackend(folder).length_step
     in_torch = Extractor(folder.config, folder.tokenizer_json(), TorchBackend(load_network(folder)))
     ours, exact = (
         {(d.id, t.aspect, t.opinion, t.sentiment): t.score for d in e.extract_many(texts) for t in d.triplets}

@@ -13,6 +13,7 @@ from joblib import cpu_count
 from measuring import library_rate, seconds_to_exhaust
 from tokenizers import Tokenizer
 
+from aste.backends.onnx import OnnxBackend
 from aste.features import Featurizer, batches_by_length
 from aste.model_folder import GRAPH, find_model
 from aste.text.sentences import split_sentences
@@ -58,9 +59,9 @@ def _own_encoder(sentences: list[str]) -> tuple[bytes, Inputs]:
     model.graph.output.add(name=nodes[last].output[0])
     featurizer = Featurizer(folder.tokenizer_json(), folder.config.unknown_piece, folder.config.limits)
     windows = [w for text in sentences for s in split_sentences(text) for w in featurizer.windows(s)]
+    step = OnnxBackend(folder).length_step
     batches = (
-        featurizer.collate([windows[n] for n in batch])
-        for batch in batches_by_length(windows, 512, padded=False)
+        featurizer.collate([windows[n] for n in b], step) for b in batches_by_length(windows, 512, step)
     )
     return model.SerializeToString(), [batch._asdict() for batch in batches]
 

@@ -33,7 +33,8 @@ class Scores(NamedTuple):
 
 
 class Backend(Protocol):
-    # Padding changes the last bit of a sum. Where activations are rounded, that can grow and show.
-    allows_padding: bool
+    # Padding changes the last bit of a sum, and rounded activations can magnify that. Unless this is 0,
+    # a window is padded to the next multiple of it, whatever else is in its batch.
+    length_step: int
 
     def score(self, batch: Batch) -> Scores: ...

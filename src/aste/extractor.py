@@ -155,15 +155,16 @@ class Extractor:
         if self._parser:
             windows = self._parser.parse(windows)
         found: list[list[Triplet]] = [[] for _ in windows]
+        length_step = self._backend.length_step
 
         def read(indices: list[int]) -> None:
             batch = [windows[index] for index in indices]
-            scores = self._backend.score(self._featurizer.collate(batch))
+            scores = self._backend.score(self._featurizer.collate(batch, length_step))
             decoded = decode(scores, batch, [texts[index] for index in indices], self._calibration)
             for index, triplets in zip(indices, decoded, strict=True):
                 found[index] = triplets
 
-        batches = list(batches_by_length(windows, self._batch_pieces, padded=self._backend.allows_padding))
+        batches = list(batches_by_length(windows, self._batch_pieces, length_step))
         if len(batches) > 1 and self.workers > 1:
             # One thread to a batch beats all threads on one: a batch has many small operations.
             with ThreadPoolExecutor(self.workers) as pool:

@@ -57,9 +57,10 @@ class Featurizer:
                 (core_start - start, core_end - start),
             )
 
-    def collate(self, windows: Sequence[Window]) -> Batch:
+    def collate(self, windows: Sequence[Window], step: int = 0) -> Batch:
+        longest = _rounded_up(max(window.piece_count for window in windows), step)
         first = len(self._opening)
-        length = first + max(window.piece_count for window in windows) + len(self._closing)
+        length = first + min(longest, self._limits.window_pieces) + len(self._closing)
         pieces = np.zeros((len(windows), length), np.int64)
         piece_mask = np.zeros_like(pieces)
         piece_words = np.full_like(pieces, PADDING)
@@ -83,18 +84,22 @@ def _part(sentence: Sentence, start: int, end: int) -> Sentence:
     return Sentence(sentence.words[start:end], sentence.offsets[start:end], heads)
 
 
-def batches_by_length(
-    windows: Sequence[Window], max_pieces: int, *, padded: bool = True
-) -> Iterator[list[int]]:
+def _rounded_up(count: int, step: int) -> int:
+    return count + -count % (step or 1)
+
+
+def batches_by_length(windows: Sequence[Window], max_pieces: int, step: int = 0) -> Iterator[list[int]]:
     """Indices of windows of similar length, at most `max_pieces` to a batch, padding included.
 
-    A batch also ends where its padding would cost more than starting another.
+    A batch also ends where its padding would cost more than starting another. With a `step`, its
+    windows round up to the same multiple of that.
     """
-    most_padding = max_pieces // 24 if padded else 0
+    lengths = [_rounded_up(window.piece_count, step) + 2 for window in windows]
+    most_padding = 0 if step else max_pieces // 24
     batch: list[int] = []
     real = 0
-    for index in sorted(range(len(windows)), key=lambda i: (windows[i].piece_count, len(windows[i].pieces))):
-        length = windows[index].piece_count + 2
+    for index in sorted(range(len(windows)), key=lambda i: (lengths[i], len(windows[i].pieces))):
+        length = lengths[index]
         if batch and ((len(batch) + 1) * length > max_pieces or len(batch) * length - real > most_padding):
             yield batch
             batch, real = [], 0

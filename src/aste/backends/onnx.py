@@ -5,6 +5,8 @@ import onnxruntime
 from aste.contract import ROUNDS_ACTIVATIONS, Batch, Scores
 from aste.model_folder import GRAPH, WEIGHTS, ModelFolder
 
+_LENGTH_STEP = 4  # Less would scatter a service's few waiting sentences over many small batches.
+
 
 class OnnxBackend:
     """Runs each batch on the calling thread; the extractor runs several at once."""
@@ -21,7 +23,8 @@ class OnnxBackend:
         self._session = onnxruntime.InferenceSession(
             folder.read(GRAPH), options, providers=["CPUExecutionProvider"]
         )
-        self.allows_padding = ROUNDS_ACTIVATIONS not in self._session.get_modelmeta().custom_metadata_map
+        rounds = ROUNDS_ACTIVATIONS in self._session.get_modelmeta().custom_metadata_map
+        self.length_step = _LENGTH_STEP if rounds else 0
 
     def score(self, batch: Batch) -> Scores:
         return Scores(*self._session.run(Scores._fields, batch._asdict()))

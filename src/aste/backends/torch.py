@@ -26,7 +26,7 @@ def autocast(device: torch.device, dtype: torch.dtype) -> torch.autocast:
 
 
 class TorchBackend:
-    allows_padding = True
+    length_step = 0
 
     def __init__(self, network: D2E2S, dtype: torch.dtype = torch.float32) -> None:
         self._network = network.eval()

@@ -34,13 +34,11 @@ class Model:
     def featurizer(self) -> Featurizer:
         return Featurizer(self.tokenizer_json, self.config.unknown_piece, self.config.limits)
 
-    def sample_batches(self, lessons: Sequence[Lesson], most: int, *, padded: bool = True) -> list[Batch]:
+    def sample_batches(self, lessons: Sequence[Lesson], most: int, step: int = 0) -> list[Batch]:
         """Of at most so many lessons, from all over."""
         windows = [lesson.window for lesson in lessons[:: -(-len(lessons) // most)]]
         collate = self.featurizer().collate
-        return [
-            collate([windows[n] for n in batch]) for batch in batches_by_length(windows, 1024, padded=padded)
-        ]
+        return [collate([windows[n] for n in batch]) for batch in batches_by_length(windows, 1024, step)]
 
     def extractor(
         self, calibration: Calibration | None = None, dtype: torch.dtype = torch.float32

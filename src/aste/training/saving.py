@@ -73,7 +73,7 @@ def _in_integers_if_harmless(
 ) -> ModelFolder:
     texts, config = data.train[:: -(-len(data.train) // _RANGE_SAMPLE)], exact.config
     lessons, _ = make_lessons(texts, model.featurizer(), 0, presplit=presplit, language=config.language)
-    samples = model.sample_batches(lessons, _RANGE_SAMPLE, padded=False)
+    samples = model.sample_batches(lessons, _RANGE_SAMPLE, step=1)
     if not (graph := in_integers(exact.read(GRAPH), model.network.encoder, samples)):
         return exact
     rounded = _folder(exact.path, config, exact.contents() | {GRAPH: graph})
@@ -88,7 +88,7 @@ def _in_integers_if_harmless(
         or fmean(moves) > _MOST_MOVE
         or (loss > _MOST_LOSS and enough_to_choose(figures["dev"]["gold"]))
     ):
-        say("Integer arithmetic would change this model's results too much, so it computes in float32.")
+        say("Integer arithmetic would change this model's results too much, so it keeps to slower float32.")
         return exact
     return _folder(exact.path, replace(config, training=config.training | figures), rounded.contents())
 
