@@ -31,13 +31,13 @@ for split, lines in job["splits"].items():
     (folder / f"{split}.txt.aste").write_text("\n".join(lines), encoding="utf-8")
 
 config = aste.ASTEConfigManager.get_aste_config_english()
-config.pretrained_bert, config.num_epoch, config.seed = job["encoder"], 1, 1
-config.log_step, config.cache_dataset = -1, False  # Validate once, after the epoch.
+config.pretrained_bert, config.num_epoch, config.seed = job["encoder"], job["epochs"], 1
+config.log_step, config.cache_dataset = -1, False  # Validate once in each epoch.
 started = time.perf_counter()
 trainer = aste.ASTETrainer(
     config, DatasetItem("benchmark", str(folder)), checkpoint_save_mode=0, auto_device=False
 )
-figures = {"training": len(job["splits"]["train"]) / (time.perf_counter() - started)}
+figures = {"training seconds": time.perf_counter() - started}
 model = trainer.load_trained_model()
 
 model.predict(job["sentences"][:4], print_result=False)
