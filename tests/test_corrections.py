@@ -205,6 +205,16 @@ def test_converted_results_stay_unchecked(tmp_path):
         read(tmp_path / "a.csv")
 
 
+@pytest.mark.parametrize(
+    "header", ["text,aspect,opinion,feeling,checked,note", "text,aspect,opinion,sentiment,checked,aspect"]
+)
+def test_extraction_spares_a_checked_sheet_whose_header_needs_mending(tmp_path, header):
+    path, content = tmp_path / "labels.csv", f"{header}\nGood tea,tea,Good,positive,x,\n"
+    path.write_text(content)
+    assert "holds checked labels" in run("extract", "--text", "Bad tea", "-o", path, ok=False).stderr
+    assert path.read_text() == content
+
+
 def test_a_table_of_results_is_not_gold(tmp_path):
     with pytest.raises(DataError, match="has no column 'checked'"):
         read(sheet(tmp_path, ["1", "Good price", "price", "Good", "positive"], header=HEADER[:-1]))

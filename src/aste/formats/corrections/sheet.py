@@ -63,26 +63,30 @@ def read_sheet(path: Path) -> list[Example]:
 
 
 def has_checked_rows(path: Path) -> bool:
-    """Whether a file is a labelling sheet that a person has worked on."""
+    """Whether a file is a labelling sheet that a person has worked on, even one that needs mending."""
     if ending(path) not in DELIMITED + WORKBOOKS or path.stat().st_size > _LARGEST_BY_HAND:
         return False
     try:
-        return any(row.checked.lower() in _TICKS for row in _rows(path))
+        return any(cells.get("checked", "").strip().lower() in _TICKS for cells in _cells(path, Findings()))
     except DataError:
         return False
 
 
+def _cells(path: Path, findings: Findings) -> Iterator[dict[str, str]]:
+    delimited = ending(path) in DELIMITED
+    for record in (read_delimited if delimited else read_workbook)(path, ReadOptions("opinion"), findings):
+        yield {name_key(name): unescape(cell) if delimited else str(cell) for name, cell in record.items()}
+
+
 def _rows(path: Path) -> Iterator[_Row]:
-    delimited, findings = ending(path) in DELIMITED, Findings()
-    read = read_delimited if delimited else read_workbook
+    findings = Findings()
     try:
-        records = [(findings.row, record) for record in read(path, ReadOptions("opinion"), findings)]
+        records = [(findings.row, cells) for cells in _cells(path, findings)]
     except WhichSheetError as error:
         raise DataError(f"Exactly one sheet of {path} must have the columns {listed(_REQUIRED)}.") from error
     if records:
         _check_header(path, findings)
-    for number, record in records:
-        cells = {name_key(name): unescape(cell) if delimited else str(cell) for name, cell in record.items()}
+    for number, cells in records:
         own_id, text, *rest = (cells.get(name, "") for name in _Row._fields[1:])
         row = _Row(number, own_id, text, *(cell.strip() for cell in rest))
         if text.strip() or row.aspect or row.opinion or row.sentiment:
